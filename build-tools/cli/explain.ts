@@ -1,0 +1,46 @@
+import { explainPlan } from "../../framework/compiler/explain.js";
+import { ScratchFolder } from "../../framework/engines/local/scratch-folder.js";
+import { type PreparedBatch, prepareBatch } from "../../framework/launcher/launch.js";
+import { quote } from "../../framework/support/wording.js";
+import { bundleBatch } from "../bundler.js";
+import { interruptible } from "./interruption.js";
+import { type BatchOptions, settingsOf } from "./options.js";
+
+export interface ExplainOptions extends BatchOptions {
+  readonly format: "text" | "json";
+}
+
+export async function explain(entry: string, options: ExplainOptions): Promise<void> {
+  const { broadcastLimit } = settingsOf(options);
+  const batch = await interruptible(async () => {
+    const scratch = new ScratchFolder();
+    try {
+      return await prepareBatch(await bundleBatch(entry, scratch.path), options.argument);
+    } finally {
+      scratch.remove();
+    }
+  });
+  console.log(options.format === "json" ? asJson(batch, broadcastLimit) : asText(batch, broadcastLimit));
+}
+
+function asText({ id, jobflows }: PreparedBatch, broadcastLimit: number): string {
+  const lines = jobflows.flatMap(({ graph, plan }) => [
+    `jobflow ${quote(graph.id)}${graph.after.length > 0 ? ` (after ${graph.after.map(quote).join(", ")})` : ""}`,
+    ...explainPlan(plan, broadcastLimit).map((line) => `  ${line}`),
+  ]);
+  return [`batch ${quote(id)}`, ...lines].join("\n");
+}
+
+function asJson({ id, jobflows }: PreparedBatch, broadcastLimit: number): string {
+  const plans = jobflows.map(({ graph, plan }) => ({
+    id: graph.id,
+    after: graph.after,
+    operators: Object.values(plan.operators).map((operator) => ({
+      ...operator,
+      source: graph.nodes[operator.id].site.line,
+    })),
+    exchanges: Object.values(plan.exchanges),
+    stages: plan.stages,
+  }));
+  return JSON.stringify({ version: 1, batch: id, broadcastLimit, jobflows: plans }, undefined, 2);
+}

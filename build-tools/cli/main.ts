@@ -1,0 +1,49 @@
+import { createRequire } from "node:module";
+import { Command, CommanderError, Option } from "commander";
+import { faultOf, formatFault, RequestError } from "../../framework/support/errors.js";
+import type { ExplainOptions } from "./explain.js";
+import { Interruption } from "./interruption.js";
+import { argumentOption, broadcastLimitOption, type RunOptions } from "./options.js";
+
+const STATUS = { done: 0, failed: 1, invalid: 2, unparsable: 3 };
+const BATCH = "a TypeScript or JavaScript module that default-exports a batch";
+
+/** Each command loads its own code, so that none pays for the others at start-up. */
+function commands(): Command {
+  const { version } = createRequire(import.meta.url)("sumida/package.json") as { version: string };
+  const sumida = new Command("sumida").description("Runs batch applications.").version(version).exitOverride();
+  sumida
+    .command("run")
+    .description("run a batch, and show its counters")
+    .argument("<batch>", BATCH)
+    .addOption(argumentOption())
+    .option("--workers <n>", "worker threads (default: the cores)")
+    .option("--memory <size>", "for the engine's buffers, over all workers (default: 256m for each)")
+    .addOption(broadcastLimitOption())
+    .action(async (entry: string, options: RunOptions) => (await import("./run.js")).run(entry, options));
+  sumida
+    .command("explain")
+    .description("check a batch, and print its plan without reading any data")
+    .argument("<batch>", BATCH)
+    .addOption(argumentOption())
+    .addOption(new Option("--format <format>", "how to print it").choices(["text", "json"]).default("text"))
+    .addOption(broadcastLimitOption())
+    .action(async (entry: string, options: ExplainOptions) => (await import("./explain.js")).explain(entry, options));
+  return sumida;
+}
+
+/** Runs a command line, and gives its exit status. */
+export async function main(args: readonly string[]): Promise<number> {
+  try {
+    await commands().parseAsync(args, { from: "user" });
+    return STATUS.done;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? STATUS.done : STATUS.unparsable;
+    if (error instanceof Interruption) {
+      console.error(error.message);
+      return error.status;
+    }
+    console.error(`error: ${error instanceof RequestError ? error.message : formatFault(faultOf(error))}`);
+    return error instanceof RequestError ? STATUS.invalid : STATUS.failed;
+  }
+}

@@ -1,0 +1,117 @@
+import { columnNamed, findColumn } from "../../model/model.js";
+import type { AnyRow, Column } from "../../model/value-types.js";
+import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
+import { is, type Operator, type OperatorOf } from "../graph.js";
+import { ACCUMULATOR_BINDINGS, accumulatorFor, type Slot } from "./accumulators.js";
+import type { Host } from "./host.js";
+import { call, changer, rowBindings, rowOf } from "./rows.js";
+
+/** What a key's rows have been combined into so far. Only its combiner looks inside. */
+export type State = AnyRow;
+
+/** How `summarize` and `fold` turn the rows of a key into one, in as many steps as the engine likes. */
+export interface Combiner {
+  /** The form in which states travel through the shuffle. */
+  readonly stateColumns: readonly Column[];
+  /** The columns whose distinct values are to be counted and given to `finish`. */
+  readonly distinctColumns: readonly Column[];
+  /** Whether `add` may give another state, or a larger one. If not, it changes the one that it is given. */
+  readonly canGrow: boolean;
+  start(row: AnyRow): State;
+  add(state: State, row: AnyRow): State;
+  merge(earlier: State, later: State): State;
+  store(state: State): AnyRow;
+  load(stored: AnyRow): State;
+  /** With no state, the totals of no rows. */
+  finish(state: State | undefined, distinctCounts: readonly number[]): AnyRow;
+}
+
+export function compileCombiner(operator: Operator, host: Host): Combiner {
+  return is(operator, "summarize") ? summarizer(operator, host) : folder(operator, host);
+}
+
+function folder({ id, inputs: [{ columns }] }: Operator, host: Host): Combiner {
+  const body = js`
+    const body = host.functionOf(${id}, "body");
+    const change = ${changer(id, columns, columns)};
+    return function (left, row) {
+      ${call(id, js`result`, js`body`, [js`seal(left)`, js`seal(row)`])}
+      return change(left, result);
+    };`;
+  const combine = evaluate<(left: State, right: AnyRow) => State>("fold", rowBindings(host), body);
+  const same = (row: AnyRow | undefined): AnyRow => row as AnyRow;
+  return {
+    stateColumns: columns,
+    distinctColumns: [],
+    canGrow: true,
+    start: same,
+    add: combine,
+    merge: combine,
+    store: same,
+    load: same,
+    finish: same,
+  };
+}
+
+function summarizer({ id, spec, inputs: [input], outputs: [output] }: OperatorOf<"summarize">, host: Host): Combiner {
+  const slots: (Slot & { name: string; value: Code })[] = [];
+  const distinctColumns: Column[] = [];
+  const results = new Map<string, Code>();
+  // The keys are kept even where nothing downstream needs them, to name the group in an error.
+  const needed = spec.aggregates.filter(({ name }) => findColumn(output.live, name) ?? spec.by.includes(name));
+  for (const aggregate of needed) {
+    const source = "of" in aggregate ? columnNamed(input.columns, aggregate.of) : undefined;
+    if (source && aggregate.function === "countDistinct") {
+      results.set(aggregate.name, js`distinctCounts[${distinctColumns.push(source) - 1}]`);
+      continue;
+    }
+    const accumulator = accumulatorFor(aggregate, source?.type ?? "int", columnNamed(output.columns, aggregate.name));
+    const held = accumulator.slots.map((slot) => {
+      const name = `slot${slots.length}`;
+      slots.push({ ...slot, name, value: source ? js`row[${source.name}]` : js`null` });
+      return js`state[${name}]`;
+    });
+    results.set(aggregate.name, accumulator.result(held));
+  }
+
+  const stateOf = (valueOf: (slot: (typeof slots)[number]) => Code): Code =>
+    objectLiteral(slots.map((slot) => [slot.name, valueOf(slot)]));
+  const update = (name: string, value: Code, next: Code | undefined): Code =>
+    next ? js`{ const held = state[${name}], value = ${value}; state[${name}] = ${next}; }` : js``;
+  const convert = (name: string, how: Code | undefined): Code =>
+    how ? js`((held) => ${how})(state[${name}])` : js`state[${name}]`;
+  const key = objectLiteral(spec.by.map((name) => [name, results.get(name) as Code]));
+  const checkedResult = ({ name, type, nullable }: Column): Code =>
+    js`(value = ${results.get(name) as Code}) !== undefined ? value
+      : host.overflow(${id}, { name: ${name}, type: ${type}, nullable: ${nullable} }, ${key})`;
+
+  const body = js`
+    function add(state, row) {
+      ${slots.map((slot) => update(slot.name, slot.value, slot.add))}
+      return state;
+    }
+    return {
+      start: (row) => add(${stateOf((slot) => slot.initial ?? slot.value)}, row),
+      add,
+      merge(state, later) {
+        ${slots.map((slot) => update(slot.name, js`later[${slot.name}]`, slot.merge))}
+        return state;
+      },
+      store: (state) => (${stateOf((slot) => convert(slot.name, slot.store))}),
+      load: (state) => (${stateOf((slot) => convert(slot.name, slot.load))}),
+      finish(state = ${stateOf((slot) => slot.initial ?? js`null`)}, distinctCounts) {
+        let value;
+        return ${rowOf(output.live, checkedResult)};
+      },
+    };`;
+  return {
+    stateColumns: slots.map(({ name, type }) => ({ name, type, nullable: true })),
+    distinctColumns,
+    canGrow: slots.some(({ type, add, store }) => type === "text" && add && !store),
+    ...evaluate<Omit<Combiner, "stateColumns" | "distinctColumns" | "canGrow">>(
+      "summarize",
+      { host, ...ACCUMULATOR_BINDINGS },
+      body,
+    ),
+  };
+}

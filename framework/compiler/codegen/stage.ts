@@ -1,0 +1,94 @@
+import type { AnyRow } from "../../model/value-types.js";
+import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
+import { allSteps, isHead, type OperatorStep, type Plan, type SinkStep, type Stage, type Step } from "../plan.js";
+import { emittingStep } from "./emitters.js";
+import type { Host } from "./host.js";
+import { joinStep } from "./join-steps.js";
+import * as rowSteps from "./row-steps.js";
+import { rowBindings } from "./rows.js";
+import type { StepContext } from "./step-context.js";
+
+/** Where a stage's rows end up, and where its broadcast joins look. */
+export interface StageLinks {
+  sink(step: SinkStep): (row: AnyRow) => void;
+  candidates(join: number): (row: AnyRow) => readonly AnyRow[];
+}
+
+/**
+ * The way into a stage. It takes a row, unless the stage begins with a shuffle for
+ * a join (a row and its candidates), `numberRows` (a row and its number) or `coGroup` (the key and the groups).
+ */
+export type StageEntry = (...args: unknown[]) => void;
+
+/** One small function for each step, calling the next directly. V8 inlines them into the source's loop. */
+export function compileStage(stage: Stage, plan: Pick<Plan, "operators">, host: Host, links: StageLinks): StageEntry {
+  const steps = allSteps(stage.steps);
+  const nameOf = (step: Step): Code => js`step${steps.indexOf(step)}`;
+  const pass = (next: readonly Step[]): Code[] => next.map((step) => js`${nameOf(step)}(sent);`);
+
+  function define(step: Step): Code {
+    if (step.kind !== "operator") return js`links.sink(steps[${steps.indexOf(step)}])`;
+    const send = (port: number, row: Code): Code =>
+      js`{ const sent = ${row}; tally[${port}]++; ${pass(step.next[port])} }`;
+    const run = js`(() => {
+      const tally = host.tallyOf(${step.operator});
+      ${template({ ...plan.operators[step.operator], send })}
+    })()`;
+    return isBroadcastJoin(step)
+      ? js`((join, find) => (row) => join(row, find(row)))(${run}, links.candidates(${step.operator}))`
+      : run;
+  }
+
+  const isBroadcastJoin = (step: OperatorStep): boolean =>
+    plan.operators[step.operator].spec.kind === "join" && !isHead(stage, step);
+  const { source } = stage;
+  const tally = source.kind === "input" ? js`host.tallyOf(${source.operator})` : js`[0]`;
+  const entry =
+    source.kind === "shuffle" ? nameOf(stage.steps[0]) : js`function (sent) { tally[0]++; ${pass(stage.steps)} }`;
+  const body = js`
+    ${steps.toReversed().map((step) => js`const ${nameOf(step)} = ${define(step)};`)}
+    const tally = ${tally};
+    return ${entry};`;
+  return evaluate(`stage-${stage.id}`, { ...rowBindings(host), links, steps }, body);
+}
+
+function template(step: StepContext): Code {
+  const { spec } = step;
+  switch (spec.kind) {
+    case "filter":
+      return rowSteps.filterStep(step);
+    case "branch":
+      return rowSteps.branchStep(step);
+    case "update":
+      return rowSteps.updateStep(step);
+    case "extend":
+      return rowSteps.extendStep({ ...step, spec });
+    case "convert":
+      return rowSteps.convertStep(step);
+    case "logging":
+      return rowSteps.loggingStep({ ...step, spec });
+    case "check":
+      return rowSteps.checkStep(step);
+    case "reshape":
+      return rowSteps.reshapeStep({ ...step, spec });
+    case "number":
+      return rowSteps.numberStep({ ...step, spec });
+    case "join":
+      return joinStep({ ...step, spec });
+    case "extract":
+      return emittingStep(step, js`row`, js`seal(row)`, js`row`);
+    case "coGroup": {
+      const groups = spec.keys.map((_, input) => js`groups[${input}]`);
+      const argument = spec.inputNames
+        ? objectLiteral(spec.inputNames.map((name, input) => [name, groups[input]]))
+        : groups[0];
+      return emittingStep(step, js`key, groups`, argument, js`key`);
+    }
+    case "summarize":
+    case "fold":
+      // The stage's source has combined the rows already.
+      return js`return function (row) { ${step.send(0, js`row`)} };`;
+    default:
+      throw new Error(`${step.label} is no step`);
+  }
+}

@@ -1,0 +1,70 @@
+import { dateFormatter } from "../formats/patterns/date-pattern.js";
+import { numberFormatter } from "../formats/patterns/number-pattern.js";
+import { exactly } from "../formats/text/floating.js";
+import { spell } from "../formats/text/spellings.js";
+import { Decimal } from "../model/decimal.js";
+import type { Instant } from "../model/instant.js";
+import { findColumn, namesOf } from "../model/model.js";
+import type { PlainDate } from "../model/plain-date.js";
+import { PlainDateTime } from "../model/plain-date-time.js";
+import type { AnyRow, Column, Value } from "../model/value-types.js";
+import { mix } from "../support/bytes.js";
+import { SumidaError } from "../support/errors.js";
+import { quote, show, suggest } from "../support/wording.js";
+import { hasBadSegment, type OutputPattern, type Piece } from "./output-pattern.js";
+import { badPath, isWorkFolderName } from "./paths.js";
+
+/** Gives the name of each row's file. It fails at once for a pattern that does not suit the columns. */
+export function fileNamer(
+  { pieces }: OutputPattern,
+  columns: readonly Column[],
+  hashOf: (row: AnyRow) => number,
+): (row: AnyRow) => string {
+  const spellers = pieces.map((piece, index) => pieceSpeller(piece, columns, (row) => mix(mix(hashOf(row) + index))));
+  return (row) => {
+    const name = spellers.reduce((text, speller) => text + speller(row), "");
+    if (!hasBadSegment(name) && !/[\p{Cc}\p{Surrogate}]/u.test(name) && !isWorkFolderName(name)) return name;
+    throw new SumidaError({
+      code: "bad-file-name",
+      problem: `a row would go to ${quote(name)}, which has an empty, "." or ".." segment or a control character`,
+      remedy: "Correct the value, or name the file by another property.",
+      details: [`row: ${show(row)}`],
+    });
+  };
+}
+
+function pieceSpeller(
+  piece: Piece,
+  columns: readonly Column[],
+  hashOf: (row: AnyRow) => number,
+): (row: AnyRow) => string {
+  if (piece.kind === "text") return () => piece.text;
+  if (piece.kind === "range") return (row) => String(piece.low + ((hashOf(row) >>> 0) % (piece.high - piece.low + 1)));
+  if (piece.kind === "part") throw new Error("A pattern with * does not name files by row");
+  const column = findColumn(columns, piece.name);
+  if (!column) throw badPath(`the path names the property ${quote(piece.name)}`, suggest(piece.name, namesOf(columns)));
+  const speller = (piece.format === undefined ? spell[column.type] : formatter(column, piece.format)) as (
+    value: Value,
+  ) => string;
+  return (row) => {
+    const value = row[column.name];
+    return value === null ? "null" : speller(value);
+  };
+}
+
+function formatter({ name, type }: Column, pattern: string): (value: never) => string {
+  if (type === "text" || type === "boolean") {
+    throw badPath(`the path gives a format to ${quote(name)}, which is ${type}`, `Write {${name}} alone.`);
+  }
+  if (type === "datetime") return dateFormatter(pattern);
+  if (type === "date" || type === "timestamp") {
+    const format = dateFormatter(pattern);
+    if (type === "date") return (date: PlainDate) => format(PlainDateTime.from(date));
+    return (instant: Instant) => format(PlainDateTime.ofEpochSecond(instant.epochSecond));
+  }
+  const format = numberFormatter(pattern);
+  return (value: number | bigint | Decimal) => {
+    if (typeof value !== "number") return format(Decimal.from(value));
+    return Number.isFinite(value) ? format(exactly(value)) : String(value);
+  };
+}

@@ -1,0 +1,24 @@
+import type { StagedFile } from "../filesystems/filesystem.js";
+import type { Codec } from "../formats/format.js";
+import type { Location } from "./paths.js";
+
+/** What a fixed name gets when there are no rows: the format's header, no bytes, or no file at all. */
+export type IfEmpty = "header" | "emptyFile" | "noFile";
+
+/** An output as plain data. */
+export interface OutputTarget {
+  readonly name: string;
+  readonly location: Location;
+  readonly ifEmpty: IfEmpty;
+  readonly replacesInput: boolean;
+}
+
+export interface Output extends OutputTarget {
+  readonly codec: Codec;
+}
+
+/** What a task wrote for an output: a whole file, or a fragment of one that the coordinator puts together. */
+export type Written = { readonly rows: number; readonly bytes: number } & (
+  | { readonly kind: "file"; readonly file: StagedFile }
+  | { readonly kind: "fragment"; readonly path: string }
+);

@@ -1,0 +1,126 @@
+import type { brand } from "../model/model.js";
+import type { Fault } from "../support/errors.js";
+import { aFunction, checkOptions, expecting, isObject } from "../support/options.js";
+import { located, refuse } from "../support/refuse.js";
+import { SourceSite } from "../support/source-site.js";
+import { quote } from "../support/wording.js";
+import { type Arg, Declaration } from "./arg.js";
+import { type DirectIo, directIo } from "./direct-io.js";
+import type { Sync } from "./flow.js";
+import { type Node, record, withUpstream } from "./node.js";
+import { demand } from "./operators/arguments.js";
+
+export interface Jobflow {
+  readonly [brand]: "Jobflow";
+  readonly id: string;
+}
+
+export interface BatchBuilder {
+  /** A graph from inputs to outputs, whose outputs are published together. */
+  jobflow(id: string, describe: (io: DirectIo) => Sync): Jobflow;
+  /** It starts once the jobflows in `after` have published their outputs. */
+  jobflow(id: string, options: { after?: readonly Jobflow[] }, describe: (io: DirectIo) => Sync): Jobflow;
+}
+
+export interface Batch {
+  readonly [brand]: "Batch";
+  readonly id: string;
+}
+
+/** A described jobflow. It can only follow jobflows made before it, so the order of making is an order of running. */
+export class JobflowGraph implements Jobflow {
+  declare readonly [brand]: "Jobflow";
+
+  constructor(
+    readonly id: string,
+    readonly after: readonly string[],
+    /** By operator id. */
+    readonly nodes: readonly Node[],
+    readonly faults: readonly Fault[] = [],
+  ) {}
+}
+
+const anId = expecting(
+  "letters, digits, _, - and dots, starting with a letter or _",
+  (value) => typeof value === "string" && /^[\p{L}_][\p{L}\p{N}_.-]*$/u.test(value),
+);
+const jobflowList = expecting(
+  "a list of what b.jobflow returned",
+  (value) => Array.isArray(value) && value.every((jobflow) => jobflow instanceof JobflowGraph),
+);
+const argsByName = expecting(
+  "an object of arguments, such as { day: arg.date() }",
+  (value) => isObject(value) && Object.values(value).every((declaration) => declaration instanceof Declaration),
+);
+
+export class BatchDefinition implements Batch {
+  declare readonly [brand]: "Batch";
+
+  constructor(
+    readonly id: string,
+    readonly args: Readonly<Record<string, Declaration<unknown>>>,
+    private readonly body: (batch: BatchBuilder, args: never) => unknown,
+  ) {}
+
+  describe(args: Readonly<Record<string, unknown>>): JobflowGraph[] {
+    const jobflows: JobflowGraph[] = [];
+    const jobflow = (id: string, ...rest: unknown[]): Jobflow => {
+      const [options, describe] = rest.length > 1 ? rest : [undefined, ...rest];
+      jobflows.push(
+        describeJobflow(id, options as { after?: Jobflow[] }, describe as (io: DirectIo) => unknown, jobflows),
+      );
+      return jobflows[jobflows.length - 1];
+    };
+    refusePromise(`batch ${quote(this.id)}`, this.body({ jobflow }, Object.freeze(args) as never));
+    return jobflows;
+  }
+}
+
+/** `describe` runs once the arguments are known, again in every worker, and must build the same graph each time. */
+export function batch<A extends Record<string, Arg<unknown>>>(
+  id: string,
+  args: A,
+  describe: (batch: BatchBuilder, args: { readonly [K in keyof A]: A[K]["~type"] }) => Sync | Jobflow,
+): Batch {
+  demand("batch", { id: [id, anId], args: [args, argsByName], describe: [describe, aFunction] });
+  return new BatchDefinition(id, args as unknown as Record<string, Declaration<unknown>>, describe);
+}
+
+function describeJobflow(
+  id: string,
+  options: { after?: readonly Jobflow[] } | undefined,
+  describe: (io: DirectIo) => unknown,
+  earlier: readonly JobflowGraph[],
+): JobflowGraph {
+  demand("jobflow", { id: [id, anId], describe: [describe, aFunction] });
+  const label = `jobflow ${quote(id)}`;
+  const faults = checkOptions(options, { after: jobflowList });
+  const after = faults.length === 0 ? (options?.after ?? []).map((jobflow) => jobflow.id) : [];
+  if (earlier.some((jobflow) => jobflow.id === id)) {
+    faults.push({
+      code: "repeated-name",
+      problem: "the batch already has a jobflow of this id",
+      remedy: "Choose another.",
+    });
+  }
+  const own = record(() => refusePromise(label, describe(directIo)));
+  const nodes = withUpstream(own);
+  const borrowed = own.filter((node) =>
+    [...node.inputs.map((input) => input.node), ...node.views].some(({ siblings }) => siblings && siblings !== own),
+  );
+  const crossing = borrowed.flatMap((node) => located([FOREIGN_FLOW], node.label, node.site));
+  return new JobflowGraph(id, after, nodes, [...located(faults, label, new SourceSite()), ...crossing]);
+}
+
+const FOREIGN_FLOW: Fault = {
+  code: "foreign-flow",
+  problem: "it uses a flow of another jobflow",
+  remedy: "Jobflows share data only through files: write it there, and read it here.",
+};
+
+function refusePromise(label: string, result: unknown): void {
+  if (!(result instanceof Promise)) return;
+  result.catch(() => {});
+  const remedy = "Remove async. To describe a graph by what is in a file, use arg.file().";
+  refuse(label, [{ code: "async-describe", problem: "its function returned a promise", remedy }]);
+}

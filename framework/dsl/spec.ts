@@ -1,0 +1,82 @@
+import type { OutputTarget } from "../directio/output.js";
+import type { Location } from "../directio/paths.js";
+import type { Rounding } from "../model/decimal.js";
+import type { Column } from "../model/value-types.js";
+
+export type Level = "info" | "warn" | "error";
+
+export interface Term {
+  readonly name: string;
+  readonly descending: boolean;
+}
+
+export interface Keys {
+  readonly by: readonly string[];
+  readonly order: readonly Term[];
+}
+
+/** A property of an input that becomes a property of the output. */
+export interface Copy {
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface JoinKey {
+  readonly left: string;
+  readonly right: string;
+}
+
+export type AggregateCall =
+  | { readonly function: "count" }
+  | { readonly function: "countDistinct" | "sum" | "min" | "max" | "any"; readonly of: string }
+  | { readonly function: "average"; readonly of: string; readonly exact?: { scale: number; rounding: Rounding } };
+
+export type NamedAggregate = AggregateCall & { readonly name: string };
+
+/** What an operator does, as plain data. Its functions, its codec and its rows stay with its node. */
+export type Spec =
+  | { readonly kind: "input"; readonly name: string; readonly location: Location; readonly isOptional: boolean }
+  | { readonly kind: "given" | "empty" }
+  | { readonly kind: "filter" | "branch" | "update" | "convert" | "extract" | "check" }
+  | { readonly kind: "extend"; readonly added: readonly string[] }
+  | { readonly kind: "logging"; readonly level: Level }
+  /** `project`, `rename` and `restructure`. An output property that is not copied is null. */
+  | { readonly kind: "reshape"; readonly copies: readonly Copy[] }
+  | { readonly kind: "confluent" | "checkpoint" | "stop" | "collect" }
+  | { readonly kind: "view"; readonly keys: Keys | undefined }
+  | JoinSpec
+  /** `aggregates` makes every output property, the keys too. `isTotal` gives a row even for no rows. */
+  | {
+      readonly kind: "summarize";
+      readonly by: readonly string[];
+      readonly aggregates: readonly NamedAggregate[];
+      readonly isTotal: boolean;
+    }
+  | { readonly kind: "fold"; readonly by: readonly string[]; readonly isAssociative: boolean }
+  | { readonly kind: "number"; readonly property: string; readonly keys: Keys }
+  /** `groupSort` has no `inputNames`: its body is given the one group itself. */
+  | { readonly kind: "coGroup"; readonly keys: readonly Keys[]; readonly inputNames: readonly string[] | undefined }
+  | {
+      readonly kind: "output";
+      readonly target: OutputTarget;
+      readonly columns: readonly Column[];
+      readonly order: readonly Term[];
+    };
+
+/** Input 0 is the flow whose rows go on, and input 1 is the master, or other, flow. */
+export interface JoinSpec {
+  readonly kind: "join";
+  readonly mode:
+    | "masterCheck"
+    | "masterJoin"
+    | "masterJoinUpdate"
+    | "masterBranch"
+    | "innerJoin"
+    | "leftJoin"
+    | "fullJoin";
+  readonly on: readonly JoinKey[];
+  readonly take: readonly Copy[];
+  readonly selects: boolean;
+}
+
+export type SpecOf<K extends Spec["kind"]> = Spec & { readonly kind: K };

@@ -1,0 +1,26 @@
+import type { Address } from "../runtime/records/blocks.js";
+import type { StageWork, Task, TaskResult } from "../runtime/task.js";
+import { MiB } from "../support/bytes.js";
+
+/** Who runs the tasks, and carries blocks from those that write them to those that read them. It decides nothing. */
+export interface Engine {
+  /** The bytes that one task's buffers may take. */
+  readonly taskMemory: number;
+  /** The results come in the order of the tasks. It may be called again, for a rerun, before they have all come. */
+  run(work: StageWork, tasks: readonly Task[]): AsyncIterable<TaskResult>;
+  /** No task will ask for these blocks again. */
+  release(addresses: readonly Address[]): void;
+  /** Stops all tasks, even one that is stuck in the author's loop. None is running once this has resolved. */
+  cancel(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** How a jobflow is divided and planned. Unlike workers and memory, `broadcastLimit` can change the order of rows. */
+export interface RunSettings {
+  /** About how many bytes of input one task takes. */
+  readonly splitSize: number;
+  /** The largest master, in bytes as it is shuffled, that is broadcast. */
+  readonly broadcastLimit: number;
+}
+
+export const DEFAULT_SETTINGS: RunSettings = { splitSize: 8 * MiB, broadcastLimit: 16 * MiB };

@@ -1,0 +1,33 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onDisk } from "../../filesystems/local-errors.js";
+import type { Address } from "../../runtime/records/blocks.js";
+import { DiskBlocks } from "../../runtime/records/disk-blocks.js";
+
+/** A private folder under TMPDIR. On one machine it is all the shuffle needs: one task reads what another wrote. */
+export class ScratchFolder {
+  readonly path = onDisk("make a scratch folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "sumida-")));
+
+  release(addresses: readonly Address[]): void {
+    new DiskBlocks(this.path, "").release(addresses);
+  }
+
+  remove(): void {
+    rmSync(this.path, { recursive: true, force: true });
+  }
+}
+
+/** Lends an attempt the blocks in a scratch folder. */
+export async function withBlocks<T>(
+  folder: string,
+  attempt: string,
+  use: (blocks: DiskBlocks) => T | Promise<T>,
+): Promise<T> {
+  const blocks = new DiskBlocks(folder, attempt);
+  try {
+    return await use(blocks);
+  } finally {
+    blocks.close();
+  }
+}

@@ -1,0 +1,73 @@
+import { Worker } from "node:worker_threads";
+import type { Application } from "../../runtime/application.js";
+import type { StageWork, Task, TaskResult } from "../../runtime/task.js";
+import { SumidaError } from "../../support/errors.js";
+import { authorLine } from "../../support/source-site.js";
+import { showThrown } from "../../support/wording.js";
+import type { Request } from "./worker.js";
+
+/** One worker thread, as the main thread sees it. Its death fails its task, or else the next that it is given. */
+export class WorkerThread {
+  private readonly worker: Worker;
+  private hasApplication = false;
+  private work: StageWork | undefined;
+  private waiting: { resolve(result: TaskResult): void; reject(error: unknown): void } | undefined;
+  private death: SumidaError | undefined;
+
+  constructor(scratchFolder: string) {
+    this.worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: scratchFolder });
+    this.worker.on("message", (result: TaskResult) => this.waiting?.resolve(result));
+    this.worker.on("error", (error) => this.died(diedOf(error)));
+    this.worker.on("exit", (code) => this.died(exited(code)));
+  }
+
+  run(application: Application, work: StageWork, task: Task): Promise<TaskResult> {
+    if (this.death) return Promise.reject(this.death);
+    const request: Request = {
+      application: this.hasApplication ? undefined : application,
+      work: this.work === work ? undefined : work,
+      task,
+    };
+    this.hasApplication = true;
+    this.work = work;
+    this.worker.postMessage(request);
+    return new Promise((resolve, reject) => {
+      this.waiting = { resolve, reject };
+    });
+  }
+
+  async stop(): Promise<void> {
+    await this.worker.terminate();
+  }
+
+  private died(cause: SumidaError): void {
+    this.death ??= cause;
+    this.waiting?.reject(this.death);
+  }
+}
+
+function diedOf(error: unknown): SumidaError {
+  if ((error as NodeJS.ErrnoException | undefined)?.code === "ERR_WORKER_OUT_OF_MEMORY") {
+    return new SumidaError({
+      code: "worker-died",
+      problem: "a worker ran out of memory",
+      remedy:
+        "Look for a function that keeps rows, or raise Node's limit with NODE_OPTIONS=--max-old-space-size=<MiB>.",
+    });
+  }
+  return new SumidaError({
+    code: "worker-died",
+    source: authorLine(error),
+    problem: `a worker died of an error outside any operator's call: ${showThrown(error)}`,
+    remedy: "Look for a timer or a promise that a function leaves behind.",
+  });
+}
+
+function exited(code: number): SumidaError {
+  const remedy = "Look for a call of process.exit; to fail the run, throw instead.";
+  return new SumidaError({
+    code: "worker-died",
+    problem: `a worker exited with status ${code} before its work was done`,
+    remedy,
+  });
+}

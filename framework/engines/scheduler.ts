@@ -1,0 +1,169 @@
+import type { CompiledJobflow } from "../compiler/compile.js";
+import { fingerprint, is } from "../compiler/graph.js";
+import { broadcastsOf, needsOf, nextStage, type Plan, type Stage, writesOf } from "../compiler/plan.js";
+import { shuffleLargeMasters } from "../compiler/rules/join-strategy.js";
+import { type Split, splitInput } from "../directio/inputs.js";
+import type { InputFiles, OutputTransaction } from "../directio/transaction.js";
+import type { Run } from "../runtime/records/blocks.js";
+import type { Portion, StageWork, Task, TaskResult } from "../runtime/task.js";
+import { type Fault, SumidaError } from "../support/errors.js";
+import type { Engine, RunSettings } from "./engine.js";
+import { divideByKey, divideInOrder, sizeOfRuns } from "./ranges.js";
+import type { Tally } from "./tally.js";
+
+/** Rows that a test gives are divided as if each took this many bytes. */
+const GIVEN_ROW_BYTES = 64;
+
+export interface Execution {
+  readonly jobflow: CompiledJobflow;
+  readonly executionId: string;
+  readonly inputFiles: InputFiles;
+  readonly transaction: OutputTransaction;
+  readonly tally: Tally;
+  readonly engine: Engine;
+  readonly settings: RunSettings;
+  readonly signal: AbortSignal | undefined;
+}
+
+/**
+ * Runs a plan's stages one after another, and accepts each stage's tasks in order. That order is why the bytes, the
+ * reports and even the first error are the same however many workers there are.
+ */
+export class Scheduler {
+  private plan: Plan;
+  private readonly fingerprint: readonly string[];
+  /** By exchange, and then by lane. */
+  private readonly runs = new Map<string, Run[][]>();
+  private readonly measured = new Map<string, number>();
+  private attempts = 0;
+
+  constructor(private readonly execution: Execution) {
+    this.plan = execution.jobflow.plan;
+    this.fingerprint = fingerprint(execution.jobflow.graph.nodes);
+  }
+
+  /** Gives the exchanges that no stage reads. */
+  async runStages(): Promise<Map<string, Run[]>> {
+    const done = new Set<number>();
+    const pending = (): Stage[] => this.plan.stages.filter(({ id }) => !done.has(id));
+    while (pending().length > 0) {
+      const stage = nextStage(pending(), this.plan);
+      await this.runStage(stage);
+      done.add(stage.id);
+      for (const id of writesOf(stage)) this.measured.set(id, sizeOfRuns(this.runsOf(id)));
+      this.plan = shuffleLargeMasters(this.plan, this.measured, this.execution.settings.broadcastLimit);
+      const needed = new Set(pending().flatMap((later) => needsOf(later, this.plan)));
+      for (const id of needsOf(stage, this.plan)) if (!needed.has(id)) this.release(id);
+    }
+    return new Map([...this.runs.keys()].map((id) => [id, this.runsOf(id)]));
+  }
+
+  private async runStage(stage: Stage): Promise<void> {
+    const { engine, executionId, jobflow, signal } = this.execution;
+    const { operators, exchanges } = this.plan;
+    const tasks = this.divide(stage).map((portion, index) => this.attempt(index, portion));
+    const work: StageWork = {
+      executionId,
+      jobflow: jobflow.graph.id,
+      fingerprint: this.fingerprint,
+      plan: { operators, exchanges },
+      stage,
+      broadcasts: Object.fromEntries(broadcastsOf(stage, this.plan).map((id) => [id, this.runsOf(id)])),
+      taskCount: tasks.length,
+      memory: engine.taskMemory,
+    };
+    signal?.throwIfAborted();
+
+    let index = 0;
+    /** How far the accepted tasks have read in the file at hand. */
+    let reached = { offset: 0, lines: 0 };
+    for await (let result of engine.run(work, tasks)) {
+      signal?.throwIfAborted();
+      const { portion } = tasks[index++];
+      const split = portion.kind === "splits" ? portion.splits[0] : undefined;
+      if (split?.start === 0) reached = { offset: 0, lines: 0 };
+      if (split && !split.isAligned && result.extent && result.extent.start !== reached.offset) {
+        await this.reject(result);
+        result = await this.rerun(work, index - 1, { ...split, start: reached.offset, isAligned: true });
+      }
+      await this.accept(result, reached.lines);
+      if (result.extent) reached = { offset: result.extent.end, lines: reached.lines + result.extent.lines };
+    }
+  }
+
+  private divide({ source }: Stage): Portion[] {
+    const { inputFiles, jobflow, settings } = this.execution;
+    if (source.kind === "handOver") return divideInOrder(this.runsOf(source.exchanges[0]), settings.splitSize);
+    if (source.kind === "shuffle")
+      return divideByKey(
+        source.exchanges.map((id) => this.runsOf(id)),
+        settings.splitSize,
+      );
+    const operator = this.plan.operators[source.operator];
+    const { codec, rows = [] } = jobflow.graph.nodes[source.operator].parts;
+    if (is(operator, "input")) {
+      const { name, location } = operator.spec;
+      const tasks = splitInput(
+        location.scheme,
+        inputFiles.get(name) ?? [],
+        settings.splitSize,
+        codec?.isSplittable ?? false,
+      );
+      return tasks.map((splits) => ({ kind: "splits", splits }));
+    }
+    const size = Math.ceil(settings.splitSize / GIVEN_ROW_BYTES);
+    const count = Math.ceil(rows.length / size);
+    return Array.from({ length: count }, (_, i) => ({
+      kind: "given",
+      start: i * size,
+      end: Math.min(rows.length, (i + 1) * size),
+    }));
+  }
+
+  /** The reader guessed wrongly where its first record starts, so the split is read again from where it does. */
+  private async rerun(work: StageWork, index: number, split: Split): Promise<TaskResult> {
+    const task = this.attempt(index, { kind: "splits", splits: [split] });
+    for await (const result of this.execution.engine.run(work, [task])) return result;
+    throw new Error("The engine gave no result for a task");
+  }
+
+  private attempt(index: number, portion: Portion): Task {
+    return { index, attempt: String(this.attempts++), portion };
+  }
+
+  private async accept(result: TaskResult, linesBefore: number): Promise<void> {
+    const { tally, transaction } = this.execution;
+    tally.add(result);
+    if (result.fault) throw new SumidaError(rebase(result.fault, linesBefore));
+    for (const { exchange, lane, runs } of result.runs) {
+      const lanes = this.runs.get(exchange) ?? [];
+      this.runs.set(exchange, lanes);
+      for (const run of runs) (lanes[lane] ??= []).push(run);
+    }
+    for (const { operator, lane, written } of result.written) await transaction.output(operator).add(lane, written);
+  }
+
+  private async reject({ runs, written }: TaskResult): Promise<void> {
+    const { engine, transaction } = this.execution;
+    engine.release(runs.flatMap((lane) => lane.runs.flat()).map((block) => block.address));
+    for (const part of written) await transaction.output(part.operator).drop(part.written);
+  }
+
+  private runsOf(exchange: string): Run[] {
+    return this.runs.get(exchange)?.flat() ?? [];
+  }
+
+  private release(exchange: string): void {
+    this.execution.engine.release(
+      this.runsOf(exchange)
+        .flat()
+        .map((block) => block.address),
+    );
+    this.runs.delete(exchange);
+  }
+}
+
+/** A task counts lines from the start of its split. */
+function rebase(fault: Fault, linesBefore: number): Fault {
+  return fault.at?.line === undefined ? fault : { ...fault, at: { ...fault.at, line: fault.at.line + linesBefore } };
+}

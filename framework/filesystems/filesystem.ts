@@ -1,0 +1,85 @@
+import { SumidaError } from "../support/errors.js";
+
+/**
+ * Paths to bytes, on one store. It knows no rows or patterns. Paths are absolute and separated by `/`.
+ *
+ * There is no rename and no append to a visible file, because object stores have neither. A new output is staged
+ * where nobody sees it, perhaps by another machine, and later published in one step.
+ */
+export interface FileSystem {
+  stat(path: string): Promise<Entry | undefined>;
+  /** What is directly in a folder, in any order. A folder that does not exist is empty. */
+  list(folder: string): AsyncIterable<Entry>;
+  /**
+   * Exactly the bytes from `start` up to `end`: a shorter file, or another `version` of it, is an error.
+   * A chunk is valid until the next one is asked for.
+   */
+  read(path: string, range: ReadRange): AsyncIterable<Uint8Array>;
+  /** A private working file. Its folders are made as needed. */
+  create(path: string): Promise<FileWriter<void>>;
+  /** The next content of `target`. Until it is published it takes up the private path `workPath`, if any at all. */
+  stage(target: string, workPath: string): Promise<FileWriter<StagedFile>>;
+  /** Fails if `publish` could be seen to fail, so that a commit stops before it has changed anything. */
+  checkTarget(path: string): Promise<void>;
+  /** Replaces the target at once. It can be repeated. */
+  publish(file: StagedFile): Promise<void>;
+  /** Drops a staged file. Like the deletes below, it does not mind if there is nothing to drop. */
+  discard(file: StagedFile): Promise<void>;
+  delete(path: string): Promise<void>;
+  /** With all that is in it. */
+  deleteFolder(path: string): Promise<void>;
+  /** Only if it is empty. */
+  pruneFolder(path: string): Promise<void>;
+}
+
+export interface Entry {
+  readonly path: string;
+  readonly kind: "file" | "folder";
+  /** Whether it is a link to something elsewhere. Walks and deletes do not go through linked folders. */
+  readonly isLink: boolean;
+  readonly size: number;
+  /** Changes when the content does. */
+  readonly version: string;
+  /** The same for all the paths that lead to one file. */
+  readonly identity: string;
+}
+
+export interface ReadRange {
+  readonly start: number;
+  readonly end: number;
+  readonly version?: string;
+}
+
+export interface FileWriter<Result> {
+  /** The caller may reuse `bytes` once this has resolved. */
+  write(bytes: Uint8Array): Promise<void>;
+  /** Adds the whole of a working file on the same store, which a store may do without moving the bytes. */
+  append(path: string, size: number): Promise<void>;
+  /** A staged file is durable once this has resolved. */
+  finish(): Promise<Result>;
+  /** Leaves nothing behind. */
+  abort(): Promise<void>;
+}
+
+/** Plain data, so that one process can stage a file and another publish it. */
+export interface StagedFile {
+  readonly target: string;
+  /** What the store needs to find it again: a path, or an upload and its parts. */
+  readonly handle: string;
+}
+
+/** Each store's failures come down to these. */
+export type StorageFailure = "not-found" | "permission-denied" | "no-space" | "changed" | "wrong-kind" | "storage";
+
+const REMEDIES: Readonly<Record<StorageFailure, string | undefined>> = {
+  "not-found": "Check the path.",
+  "permission-denied": "Check who owns it, and who runs the batch.",
+  "no-space": "Free some space there, and run again.",
+  changed: "Run again once the file is complete.",
+  "wrong-kind": "Move what is in the way, or choose another path.",
+  storage: undefined,
+};
+
+export function storageError(code: StorageFailure, problem: string, cause?: unknown): SumidaError {
+  return new SumidaError({ code, problem, remedy: REMEDIES[code] }, { cause });
+}

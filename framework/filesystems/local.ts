@@ -1,0 +1,165 @@
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { KiB, MiB } from "../support/bytes.js";
+import { displayPath } from "../support/source-site.js";
+import { type Entry, type FileSystem, type FileWriter, type ReadRange, storageError } from "./filesystem.js";
+import { diskError, hasCode, onDisk } from "./local-errors.js";
+
+const CHUNK_BYTES = 256 * KiB;
+/** A large output is flushed in the background as it grows, so that little is left to wait for at the end. */
+const FLUSH_BYTES = 32 * MiB;
+
+const fdatasync = promisify(fs.fdatasync);
+
+/**
+ * The local disk. Its calls block on purpose: a worker has nothing else to do meanwhile, and a trip through Node's
+ * thread pool costs more than reading a cached chunk.
+ */
+export const localFileSystem: FileSystem = {
+  stat: async (path) => entryAt(path),
+
+  async *list(folder) {
+    if (entryAt(folder)?.kind !== "folder") return;
+    for (const name of onDisk("list", folder, () => fs.readdirSync(folder))) {
+      const entry = entryAt(join(folder, name));
+      if (entry) yield entry;
+    }
+  },
+
+  async *read(path, range) {
+    yield* readChunks(path, range);
+  },
+
+  create: async (path) => new LocalWriter(path, path, false, undefined),
+  stage: async (target, workPath) => new LocalWriter(workPath, target, true, { target, handle: workPath }),
+
+  async checkTarget(path) {
+    if (entryAt(path)?.kind === "folder") throw cannotWrite(path, "it is a folder");
+    let folder = dirname(path);
+    while (!entryAt(folder)) folder = dirname(folder);
+    if (entryAt(folder)?.kind === "file") throw cannotWrite(path, `${displayPath(folder)} is a file, not a folder`);
+    onDisk("write", path, () => fs.accessSync(folder, fs.constants.W_OK));
+  },
+
+  async publish({ target, handle }) {
+    if (!entryAt(handle) && entryAt(target)) return;
+    onDisk("publish", target, () => {
+      fs.mkdirSync(dirname(target), { recursive: true });
+      fs.renameSync(handle, target);
+    });
+  },
+
+  discard: ({ handle }) => localFileSystem.delete(handle),
+  delete: async (path) => remove(path, () => fs.unlinkSync(path)),
+  deleteFolder: async (path) => remove(path, () => fs.rmSync(path, { recursive: true })),
+  pruneFolder: async (path) => remove(path, () => fs.rmdirSync(path), "ENOTEMPTY", "EEXIST"),
+};
+
+const cannotWrite = (path: string, reason: string): Error =>
+  storageError("wrong-kind", `cannot write ${displayPath(path)}: ${reason}`);
+
+function remove(path: string, action: () => void, ...tolerated: string[]): void {
+  try {
+    action();
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", "ENOTDIR", ...tolerated)) throw diskError("delete", path, error);
+  }
+}
+
+const versionOf = (stats: fs.BigIntStats): string => `${stats.ino}-${stats.size}-${stats.mtimeNs}`;
+
+function entryAt(path: string): Entry | undefined {
+  try {
+    const own = fs.lstatSync(path, { bigint: true });
+    const isLink = own.isSymbolicLink();
+    // A link to nothing stays a file, so that an input that names it fails instead of being passed over.
+    const stats = (isLink && fs.statSync(path, { bigint: true, throwIfNoEntry: false })) || own;
+    const kind = stats.isDirectory() ? "folder" : "file";
+    return {
+      path,
+      kind,
+      isLink,
+      size: Number(stats.size),
+      version: versionOf(stats),
+      identity: `${stats.dev}-${stats.ino}`,
+    };
+  } catch (error) {
+    if (hasCode(error, "ENOENT", "ENOTDIR")) return undefined;
+    throw diskError("look at", path, error);
+  }
+}
+
+function* readChunks(path: string, { start, end, version }: ReadRange): Generator<Uint8Array> {
+  const changed = (): Error => storageError("changed", `${displayPath(path)} changed while it was being read`);
+  // Without O_NONBLOCK, opening a named pipe would wait for ever.
+  const fd = onDisk("read", path, () => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
+  try {
+    const stats = fs.fstatSync(fd, { bigint: true });
+    if (!stats.isFile()) throw storageError("wrong-kind", `cannot read ${displayPath(path)}: it is not a regular file`);
+    if (version !== undefined && version !== versionOf(stats)) throw changed();
+    const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - start));
+    for (let at = start; at < end; ) {
+      const count = onDisk("read", path, () => fs.readSync(fd, chunk, 0, Math.min(chunk.length, end - at), at));
+      if (count === 0) throw changed();
+      at += count;
+      yield chunk.subarray(0, count);
+    }
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+class LocalWriter<Result> implements FileWriter<Result> {
+  private fd: number | undefined;
+  private unflushed = 0;
+  private flushing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly path: string,
+    private readonly shownAs: string,
+    private readonly isDurable: boolean,
+    private readonly result: Result,
+  ) {
+    this.fd = onDisk("write", shownAs, () => {
+      fs.mkdirSync(dirname(path), { recursive: true });
+      return fs.openSync(path, "w");
+    });
+  }
+
+  async write(bytes: Uint8Array): Promise<void> {
+    onDisk("write", this.shownAs, () => fs.writeFileSync(this.fd as number, bytes));
+    this.unflushed += bytes.length;
+    if (this.isDurable && this.unflushed >= FLUSH_BYTES) this.flush();
+  }
+
+  async append(path: string, size: number): Promise<void> {
+    for (const chunk of readChunks(path, { start: 0, end: size })) await this.write(chunk);
+  }
+
+  async finish(): Promise<Result> {
+    if (this.isDurable) this.flush();
+    const failure = await this.flushing;
+    if (failure) throw diskError("write", this.shownAs, failure);
+    this.close();
+    return this.result;
+  }
+
+  async abort(): Promise<void> {
+    await this.flushing;
+    this.close();
+    await localFileSystem.delete(this.path);
+  }
+
+  /** The chain resolves to the first failure, which `finish` reports. */
+  private flush(): void {
+    this.unflushed = 0;
+    this.flushing = this.flushing.then((failure) => failure ?? fdatasync(this.fd as number)).catch((error) => error);
+  }
+
+  private close(): void {
+    const { fd } = this;
+    this.fd = undefined;
+    if (fd !== undefined) onDisk("write", this.shownAs, () => fs.closeSync(fd));
+  }
+}

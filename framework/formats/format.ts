@@ -1,0 +1,81 @@
+import type { brand, Model } from "../model/model.js";
+import type { AnyRow } from "../model/value-types.js";
+import type { ByteWriter } from "../support/bytes.js";
+import type { Fault } from "../support/errors.js";
+
+/** How the rows of a model are spelled in a file. */
+export interface Format<R> {
+  readonly [brand]: "Format";
+  readonly model: Model<R>;
+}
+
+/** The contract behind a format: bytes to rows and back. It knows no paths, stores or threads. */
+export interface Codec {
+  /** The format and its settings in one line, for plans and for comparing graphs. */
+  readonly description: string;
+  /** Mistakes in the options, reported with the graph's other errors. A codec that has any is never opened. */
+  readonly faults: readonly Fault[];
+  /** Whether several tasks can each read a span of one file. */
+  readonly isSplittable: boolean;
+  /** Whether a file is `begin`, then rows from any number of writers end to end, then `end`. */
+  readonly isJoinable: boolean;
+  /** Rows need hold only the `wanted` properties, but every field is checked. One reader reads many files in turn. */
+  reader(wanted: readonly string[]): RowReader;
+  writer(out: ByteWriter): RowWriter;
+}
+
+/** One version of one file. */
+export interface ByteSource {
+  /** For messages. */
+  readonly name: string;
+  readonly size: number;
+  /** Exactly the bytes from `start` up to `end`. A chunk is valid until the next one is asked for. */
+  read(start: number, end: number): AsyncIterable<Uint8Array>;
+}
+
+/** The records that start at or after `start`, and before `end`. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  /** Whether a record is known to start at `start`. If not, the reader guesses where the first one does. */
+  readonly isAligned: boolean;
+}
+
+/** What a reader took a span to be. A guess was right if its `start` is the `end` of the span before. */
+export interface Extent {
+  readonly start: number;
+  readonly end: number;
+  readonly lines: number;
+}
+
+/** An array is one. The text codec's parses each row just before it hands it on, in a loop made for the model. */
+export interface RowBatch {
+  forEach(visit: (row: AnyRow) => void): void;
+}
+
+/** Lines, here and in its errors, count from the start of the span: only the coordinator knows what came before. */
+export interface RowReader {
+  /** A batch is valid until the next one is asked for. */
+  read(source: ByteSource, span: Span): AsyncIterable<RowBatch>;
+  /** How far `read` has come; `undefined` until it has found its first record. */
+  readonly extent: Extent | undefined;
+  /** The line of the row that is being visited. */
+  readonly line: number | undefined;
+}
+
+export interface RowWriter {
+  begin(): void;
+  /** Called from inside users' functions, so it cannot wait. */
+  write(row: AnyRow): void;
+  end(): void | Promise<void>;
+}
+
+const codecs = new WeakMap<object, Codec>();
+
+export function defineFormat<R>(model: Model<R>, codec: Codec): Format<R> {
+  const format = Object.freeze({ model }) as Format<R>;
+  codecs.set(format, codec);
+  return format;
+}
+
+export const codecOf = (format: object): Codec | undefined => codecs.get(format);

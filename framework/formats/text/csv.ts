@@ -1,0 +1,21 @@
+import { isModel, type Model } from "../../model/model.js";
+import { refuse } from "../../support/refuse.js";
+import { show } from "../../support/wording.js";
+import { defineFormat, type Format } from "../format.js";
+import { TextReader } from "./reader.js";
+import { resolveSettings, type TextOptions } from "./settings.js";
+import { textWriter } from "./writer.js";
+
+/** Comma-separated text, with defaults for files as people save them. Whatever is ambiguous is an error. */
+export function csv<R>(model: Model<R>, options?: TextOptions<NoInfer<R>>): Format<R> {
+  if (!isModel(model)) refuse("csv", [{ code: "bad-model", problem: `${show(model)} is not a model` }]);
+  const { settings, faults } = resolveSettings(model, options);
+  return defineFormat(model, {
+    description: `csv ${JSON.stringify(settings)}`,
+    faults,
+    isSplittable: true,
+    isJoinable: true,
+    reader: (wanted) => new TextReader(settings, wanted),
+    writer: (out) => textWriter(settings, out),
+  });
+}

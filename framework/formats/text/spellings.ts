@@ -1,0 +1,88 @@
+import { Decimal } from "../../model/decimal.js";
+import { Instant } from "../../model/instant.js";
+import { PlainDateTime } from "../../model/plain-date-time.js";
+import { accept, forEveryInt, type ValueOf, type ValueType } from "../../model/value-types.js";
+import { parseDouble, parseSingle, spellDouble, spellSingle } from "./floating.js";
+
+/** Every spelling that is read for each type, given text that has been trimmed. `undefined` means malformed. */
+export const parse: { readonly [T in ValueType]: (text: string) => ValueOf[T] | undefined } = {
+  boolean: (text) => (/^true$/i.test(text) ? true : /^false$/i.test(text) ? false : undefined),
+  int8: (text) => accept.int8(Number(parseInteger(text))),
+  int16: (text) => accept.int16(Number(parseInteger(text))),
+  int32: (text) => accept.int32(Number(parseInteger(text))),
+  int: (text) => accept.int(Number(parseInteger(text))),
+  long: (text) => accept.long(parseInteger(text)),
+  float: parseSingle,
+  double: parseDouble,
+  decimal: (text) => Decimal.parse(asciiDigits(text)),
+  text: (text) => text,
+  date(text) {
+    const time = parse.datetime(text);
+    return time?.secondOfDay === 0 ? time.toPlainDate() : undefined;
+  },
+  datetime(text) {
+    const time = parseTime(text);
+    return time && time.offset === undefined && /^0*$/.test(time.fraction) ? time.wallClock : undefined;
+  },
+  timestamp(text) {
+    const time = parseTime(text);
+    return time && Instant.ofWallClock(time.wallClock, time.fraction, time.offset ?? "Z");
+  },
+};
+
+/** The one spelling that is written for each type. */
+export const spell: { readonly [T in ValueType]: (value: ValueOf[T]) => string } = {
+  boolean: String,
+  ...forEveryInt(String),
+  long: String,
+  float: spellSingle,
+  double: spellDouble,
+  decimal: (value) => value.toString(),
+  text: (value) => value,
+  date: (value) => value.toString(),
+  datetime: (value) => value.toString().replace("T", " "),
+  timestamp: (value) => value.toString(),
+};
+
+const asciiDigits = (text: string): string => text.replace(/[０-９]/g, (digit) => digit.normalize("NFKC"));
+
+function parseInteger(text: string): bigint | undefined {
+  const digits = asciiDigits(text);
+  return /^[+-]?0*\d{1,19}$/.test(digits) ? BigInt(digits) : undefined;
+}
+
+/** Only dates that begin with the year: `01/04/2024` could be either of two days. */
+const DATES = [
+  /^(?<year>\d{4})(?<mark>[-/.])(?<month>\d\d?)\k<mark>(?<day>\d\d?)/,
+  /^(?<year>\d{4})年(?<month>\d\d?)月(?<day>\d\d?)日/,
+  /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)/,
+];
+const OFFSET = / ?(?<offset>Z|[+-]\d\d(?::?\d\d)?)/.source;
+const TIMES = [
+  /^$/,
+  new RegExp(
+    `^(?:T| +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d{1,9}))?)?(?:${OFFSET})?$`,
+    "i",
+  ),
+  new RegExp(`^T?(?<hour>\\d\\d)(?<minute>\\d\\d)(?<second>\\d\\d)(?:${OFFSET})?$`, "i"),
+  /^ *(?<hour>\d\d?)時(?<minute>\d\d?)分(?:(?<second>\d\d?)秒)?$/,
+];
+
+function parseTime(spelling: string): { wallClock: PlainDateTime; fraction: string; offset?: string } | undefined {
+  const text = asciiDigits(spelling);
+  const date = firstMatch(DATES, text);
+  const time = date && firstMatch(TIMES, text.slice(date[0].length));
+  if (!time) return undefined;
+  const { year, month, day } = date.groups ?? {};
+  const { hour = "0", minute = "0", second = "0", fraction = "", offset } = time.groups ?? {};
+  const wallClock = PlainDateTime.ofParts(+year, +month, +day, +hour, +minute, +second);
+  return wallClock && { wallClock, fraction, offset };
+}
+
+function firstMatch(patterns: readonly RegExp[], text: string): RegExpExecArray | undefined {
+  for (const pattern of patterns) {
+    const match = pattern.exec(text);
+    if (match) return match;
+  }
+  return undefined;
+}

@@ -1,0 +1,78 @@
+import { openSource } from "../directio/inputs.js";
+import { locateFile } from "../directio/paths.js";
+import type { Declaration } from "../dsl/arg.js";
+import type { BatchDefinition } from "../dsl/batch.js";
+import { fileSystemFor } from "../filesystems/registry.js";
+import type { Application } from "../runtime/application.js";
+import { ByteWriter, MiB } from "../support/bytes.js";
+import { repeated } from "../support/collections.js";
+import { type Fault, RequestError, SumidaError } from "../support/errors.js";
+import { formatSize, quote, suggest } from "../support/wording.js";
+
+const MAX_FILE_ARGUMENT = 16 * MiB;
+
+export type GivenArguments = readonly (readonly [name: string, text: string])[];
+
+/** Checks the arguments against the batch's declarations, all problems together, and reads the files that they name. */
+export async function resolveArguments(batch: BatchDefinition, given: GivenArguments): Promise<Application["args"]> {
+  const declared = new Map(Object.entries(batch.args));
+  const names = given.map(([name]) => name);
+  const faults: Fault[] = repeated(names).map((name) => ({
+    code: "repeated-argument",
+    problem: `the argument ${quote(name)} is given more than once`,
+  }));
+  const texts: [string, string][] = [];
+  for (const [name, text] of given) {
+    try {
+      texts.push([name, await textOf(name, text, declared)]);
+    } catch (error) {
+      if (!(error instanceof SumidaError)) throw error;
+      faults.push(error.fault);
+    }
+  }
+  for (const [name, { reading, whenAbsent }] of declared) {
+    if (whenAbsent || names.includes(name)) continue;
+    const problem = `the argument ${describe(name, reading)} is missing`;
+    faults.push({ code: "missing-argument", problem, remedy: `Give it as -A ${name}=<${reading.expected}>.` });
+  }
+  if (faults.length > 0) throw new RequestError(faults);
+  return Object.fromEntries(texts);
+}
+
+const describe = (name: string, { help }: Declaration<unknown>["reading"]): string =>
+  help ? `${quote(name)} (${help})` : quote(name);
+
+async function textOf(
+  name: string,
+  text: string,
+  declared: ReadonlyMap<string, Declaration<unknown>>,
+): Promise<string> {
+  const reading = declared.get(name)?.reading;
+  if (!reading) {
+    const remedy = suggest(name, [...declared.keys()]);
+    throw new SumidaError({ code: "unknown-argument", problem: `the batch has no argument ${quote(name)}`, remedy });
+  }
+  const refuse = (reason: string): never => {
+    throw new SumidaError({
+      code: "bad-argument",
+      problem: `the argument ${describe(name, reading)} is ${quote(text)}, ${reason}`,
+    });
+  };
+  if (reading.isFile) return readTextFile(text, refuse);
+  return reading.parse(text) === undefined ? refuse(`but must be ${reading.expected}`) : text;
+}
+
+async function readTextFile(given: string, refuse: (reason: string) => never): Promise<string> {
+  const { scheme, path } = locateFile(given);
+  const file = await fileSystemFor(scheme).stat(path);
+  if (file?.kind !== "file") refuse("but there is no such file");
+  if (file.size > MAX_FILE_ARGUMENT)
+    refuse(`which is over the limit of ${formatSize(MAX_FILE_ARGUMENT)}. Read it as an input`);
+  const bytes = new ByteWriter();
+  for await (const chunk of openSource({ scheme, file }).read(0, file.size)) bytes.append(chunk);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes.contents());
+  } catch {
+    return refuse("which is not UTF-8 text");
+  }
+}

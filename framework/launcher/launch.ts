@@ -1,0 +1,40 @@
+import { type CompiledJobflow, compile } from "../compiler/compile.js";
+import { type JobflowOptions, runJobflow } from "../engines/coordinator.js";
+import type { JobflowCounts } from "../engines/tally.js";
+import { type Application, describeBatch, loadBatch } from "../runtime/application.js";
+import { RequestError } from "../support/errors.js";
+import { quote } from "../support/wording.js";
+import { type GivenArguments, resolveArguments } from "./arguments.js";
+
+/** A batch whose arguments and graphs have all been checked. */
+export interface PreparedBatch {
+  readonly id: string;
+  readonly application: Application;
+  /** Each comes after those that it depends on. */
+  readonly jobflows: readonly CompiledJobflow[];
+}
+
+/** Everything that can be found wrong without touching the data is found here, before any jobflow runs. */
+export async function prepareBatch(module: string, given: GivenArguments): Promise<PreparedBatch> {
+  const batch = await loadBatch(module);
+  const args = await resolveArguments(batch, given);
+  const jobflows = compile(describeBatch(batch, args));
+  if (jobflows.length > 0) return { id: batch.id, application: { module, args }, jobflows };
+  const remedy = "Add one with b.jobflow(id, (io) => ...).";
+  throw new RequestError([{ code: "no-jobflow", problem: `the batch ${quote(batch.id)} has no jobflow`, remedy }]);
+}
+
+export interface FinishedJobflow {
+  readonly id: string;
+  readonly seconds: number;
+  readonly counts: JobflowCounts;
+}
+
+/** Runs the jobflows one after another, giving each as it is published. The first failure ends the batch. */
+export async function* runBatch({ jobflows }: PreparedBatch, options: JobflowOptions): AsyncGenerator<FinishedJobflow> {
+  for (const jobflow of jobflows) {
+    const start = performance.now();
+    const { counts } = await runJobflow(jobflow, options);
+    yield { id: jobflow.graph.id, seconds: (performance.now() - start) / 1000, counts };
+  }
+}

@@ -1,0 +1,71 @@
+import { checkOptions, oneOf } from "../support/options.js";
+import { refuse } from "../support/refuse.js";
+import type { Decimal } from "./decimal.js";
+import type { Instant } from "./instant.js";
+import type { PlainDate } from "./plain-date.js";
+import type { PlainDateTime } from "./plain-date-time.js";
+import type { ValueType } from "./value-types.js";
+
+export type FieldKind = keyof typeof t;
+
+/** The type of one property of a model. */
+export interface Field<T> {
+  /** For the type checker only. */
+  readonly "~type": T;
+  /** The name of the `t` function that made it. More kinds may be added. */
+  readonly kind: FieldKind;
+  readonly isNullable: boolean;
+  nullable(): Field<T | null>;
+}
+export type Fields = Record<string, Field<unknown>>;
+
+export class TypedField<T> implements Field<T> {
+  declare readonly "~type": T;
+  readonly kind: FieldKind;
+
+  constructor(
+    readonly type: ValueType,
+    readonly isNullable = false,
+  ) {
+    this.kind = kindOf(type);
+    Object.freeze(this);
+  }
+
+  nullable(): Field<T | null> {
+    return new TypedField(this.type, true);
+  }
+}
+
+export const kindOf = (type: ValueType): FieldKind =>
+  type === "int8" || type === "int16" || type === "int32" ? "int" : type;
+
+/** The kinds of field. None holds null until it is made `nullable()`. */
+export const t: {
+  boolean(): Field<boolean>;
+  /** A safe integer; `bits` narrows the range. */
+  int(options?: { bits?: 8 | 16 | 32 }): Field<number>;
+  /** A signed integer of 64 bits. */
+  long(): Field<bigint>;
+  /** Single precision: a value is rounded to it when it is stored. */
+  float(): Field<number>;
+  double(): Field<number>;
+  decimal(): Field<Decimal>;
+  text(): Field<string>;
+  date(): Field<PlainDate>;
+  datetime(): Field<PlainDateTime>;
+  timestamp(): Field<Instant>;
+} = {
+  boolean: () => new TypedField("boolean"),
+  int(options) {
+    refuse("t.int", checkOptions(options, { bits: oneOf(8, 16, 32) }));
+    return new TypedField(options?.bits ? `int${options.bits}` : "int");
+  },
+  long: () => new TypedField("long"),
+  float: () => new TypedField("float"),
+  double: () => new TypedField("double"),
+  decimal: () => new TypedField("decimal"),
+  text: () => new TypedField("text"),
+  date: () => new TypedField("date"),
+  datetime: () => new TypedField("datetime"),
+  timestamp: () => new TypedField("timestamp"),
+};

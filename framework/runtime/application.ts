@@ -1,0 +1,43 @@
+import { BatchDefinition, type JobflowGraph } from "../dsl/batch.js";
+import { RequestError } from "../support/errors.js";
+import { authorLine } from "../support/source-site.js";
+import { quote, show, showThrown } from "../support/wording.js";
+
+/** All that a worker needs to describe the same jobflows as the launcher, as plain data. */
+export interface Application {
+  /** The URL of a JavaScript module that default-exports a batch. */
+  readonly module: string;
+  /** As they were typed, except that a file argument is the file's text. */
+  readonly args: Readonly<Record<string, string>>;
+}
+
+export async function loadBatch(module: string): Promise<BatchDefinition> {
+  // From here on, stacks name the author's own files and lines.
+  process.setSourceMapsEnabled(true);
+  const exported: { default?: unknown } = await import(module).catch((error: unknown) => {
+    throw asRequestError("loading the batch", error);
+  });
+  if (exported.default instanceof BatchDefinition) return exported.default;
+  const problem = `the module's default export is ${show(exported.default)}, not a batch`;
+  throw new RequestError([{ code: "not-a-batch", problem, remedy: "End it with: export default batch(...)." }]);
+}
+
+/** For arguments that the launcher has checked. */
+export function describeBatch(batch: BatchDefinition, args: Application["args"]): JobflowGraph[] {
+  const values = Object.entries(batch.args).map(([name, { reading, whenAbsent }]) => [
+    name,
+    Object.hasOwn(args, name) ? reading.parse(args[name]) : whenAbsent?.value,
+  ]);
+  try {
+    return batch.describe(Object.fromEntries(values));
+  } catch (error) {
+    throw asRequestError(`describing the batch ${quote(batch.id)}`, error);
+  }
+}
+
+function asRequestError(doing: string, error: unknown): RequestError {
+  if (error instanceof RequestError) return error;
+  return new RequestError([
+    { code: "describe-threw", source: authorLine(error), problem: `${doing} threw ${showThrown(error)}` },
+  ]);
+}

@@ -1,0 +1,129 @@
+import { posix } from "node:path";
+import type { OperatorOf } from "../../compiler/graph.js";
+import type { Step } from "../../compiler/plan.js";
+import type { Written } from "../../directio/output.js";
+import { fileNameOf, type OutputPattern, parseOutputPattern, partName } from "../../directio/output-pattern.js";
+import { workFolderOf } from "../../directio/paths.js";
+import type { FileSystem, FileWriter, StagedFile } from "../../filesystems/filesystem.js";
+import { fileSystemFor } from "../../filesystems/registry.js";
+import type { Codec, RowWriter } from "../../formats/format.js";
+import type { AnyRow } from "../../model/value-types.js";
+import { ByteWriter, KiB, MiB } from "../../support/bytes.js";
+import type { OperatorFaults } from "../operator-faults.js";
+import type { Address } from "../records/blocks.js";
+import type { Storage } from "../records/merger.js";
+import type { StageWork, Task, TaskResult } from "../task.js";
+import type { Sink } from "./sink.js";
+
+/** Formats one lane of an output into the attempt's own files: a fragment of a fixed-name file, or whole files. */
+export class OutputSink implements Sink {
+  private readonly out = new ByteWriter();
+  private readonly format: RowWriter;
+  private readonly fileSystem: FileSystem;
+  private readonly pattern: OutputPattern;
+  private readonly isFragment: boolean;
+  /** Between batches the buffer is emptied once it holds `drainAt`. Within one, it overflows to scratch at `limit`. */
+  private readonly drainAt: number;
+  private readonly limit: number;
+
+  private task!: Task;
+  private storage!: Storage;
+  private readonly done: Written[] = [];
+  private name = "";
+  private file: FileWriter<StagedFile | void> | undefined;
+  private readonly overflow: Address[] = [];
+  private rows = 0;
+  private bytes = 0;
+
+  constructor(
+    private readonly operator: OperatorOf<"output">,
+    private readonly step: Step & { kind: "output" },
+    codec: Codec,
+    private readonly work: StageWork,
+    budget: number,
+    private readonly faults: OperatorFaults,
+  ) {
+    const { location } = operator.spec.target;
+    this.format = codec.writer(this.out);
+    this.fileSystem = fileSystemFor(location.scheme);
+    this.pattern = parseOutputPattern(location.pattern);
+    this.isFragment = this.pattern.naming === "fixed" && codec.isJoinable;
+    this.limit = Math.min(budget, 8 * MiB);
+    this.drainAt = Math.min(this.limit / 2, 256 * KiB);
+  }
+
+  begin(task: Task, storage: Storage): void {
+    this.task = task;
+    this.storage = storage;
+    this.name = fileNameOf(
+      this.pattern,
+      partName(this.step.lane, this.step.laneCount, task.index, this.work.taskCount),
+    );
+  }
+
+  readonly write = (row: AnyRow): void => {
+    try {
+      if (this.rows++ === 0 && !this.isFragment) this.format.begin();
+      this.format.write(row);
+    } catch (error) {
+      throw this.faults.inOutput(this.operator.id, error);
+    }
+    if (this.out.length < this.limit) return;
+    this.overflow.push(this.storage.scratch.put(`output-${this.operator.id}-${this.step.lane}`, this.out.contents()));
+    this.out.length = 0;
+  };
+
+  async drain(): Promise<void> {
+    if (this.out.length >= this.drainAt || this.overflow.length > 0) await this.flush();
+  }
+
+  /** For an output whose rows name their files: the rows from here on go to this one. */
+  async nextFile(name: string): Promise<void> {
+    await this.endFile();
+    this.name = name;
+  }
+
+  async finish(): Promise<Pick<TaskResult, "written">> {
+    await this.endFile();
+    return {
+      written: this.done.splice(0).map((written) => ({ operator: this.operator.id, lane: this.step.lane, written })),
+    };
+  }
+
+  async abort(): Promise<void> {
+    await this.file?.abort();
+    for (const written of this.done) if (written.kind === "file") await this.fileSystem.discard(written.file);
+  }
+
+  private get workPath(): string {
+    const folder = workFolderOf(this.operator.spec.target.location.base, this.work.executionId);
+    return posix.join(folder, [this.task.attempt, this.operator.id, this.step.lane, this.done.length].join("-"));
+  }
+
+  private async endFile(): Promise<void> {
+    if (this.rows === 0) return;
+    if (!this.isFragment) await this.format.end();
+    const file = await (await this.flush()).finish();
+    const counts = { rows: this.rows, bytes: this.bytes };
+    this.done.push(file ? { kind: "file", file, ...counts } : { kind: "fragment", path: this.workPath, ...counts });
+    this.file = undefined;
+    this.rows = this.bytes = 0;
+  }
+
+  private async flush(): Promise<FileWriter<StagedFile | void>> {
+    const { fileSystem, workPath, out } = this;
+    const target = posix.join(this.operator.spec.target.location.base, this.name);
+    this.file ??= await (this.isFragment ? fileSystem.create(workPath) : fileSystem.stage(target, workPath));
+    for (const address of this.overflow) {
+      const bytes = Buffer.allocUnsafe(address.length);
+      this.storage.scratch.get(address, bytes);
+      await this.file.write(bytes);
+      this.bytes += bytes.length;
+    }
+    this.storage.scratch.release(this.overflow.splice(0));
+    await this.file.write(out.contents());
+    this.bytes += out.length;
+    out.length = 0;
+    return this.file;
+  }
+}

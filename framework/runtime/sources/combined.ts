@@ -1,0 +1,55 @@
+import { compileCombiner, type State } from "../../compiler/codegen/combiner.js";
+import type { Operator } from "../../compiler/graph.js";
+import type { Exchange } from "../../compiler/plan.js";
+import { ByteWriter } from "../../support/bytes.js";
+import { readInteger } from "../records/binary-values.js";
+import { compareKeys, groupLengthOf, HEADER, sizeOf } from "../records/record.js";
+import { recordDecoder } from "../records/row-codec.js";
+import type { RunCursor } from "../records/run-cursor.js";
+import type { RangePortion } from "../task.js";
+import { CurrentKey, openInputs } from "./shuffle.js";
+import { type Pipeline, pump, type Source } from "./source.js";
+
+/** For `summarize` and `fold`: one row for each key, from its rows or from the states that `CombiningFeed` made. */
+export function combinedSource(pipeline: Pipeline, operator: Operator, exchange: Exchange): Source<RangePortion> {
+  const combiner = compileCombiner(operator, pipeline.host);
+  const { isPartial, spec } = operator;
+  const decode = recordDecoder(isPartial ? { columns: combiner.stateColumns, group: [], order: [] } : exchange, false);
+  const distinctCounts = combiner.distinctColumns.map(() => 0);
+  const lastDistinct = new ByteWriter();
+
+  function take(state: State | undefined, { bytes, view, record }: RunCursor): State | undefined {
+    if (!isPartial)
+      return state ? combiner.add(state, decode(bytes, view, record)) : combiner.start(decode(bytes, view, record));
+    const tag = readInteger({ bytes, at: record + HEADER + groupLengthOf(view, record) });
+    if (tag === 0) {
+      const next = combiner.load(decode(bytes, view, record));
+      return state ? combiner.merge(state, next) : next;
+    }
+    if (lastDistinct.length === 0 || compareKeys(lastDistinct.view, 0, view, record, 0) !== 0) {
+      distinctCounts[tag - 1]++;
+      lastDistinct.length = 0;
+      lastDistinct.copy(view, record, sizeOf(view, record));
+    }
+    return state;
+  }
+
+  return {
+    feed(portion, storage) {
+      const [merger] = openInputs(pipeline, portion, storage);
+      const key = new CurrentKey();
+      let owesTotals = spec.kind === "summarize" && spec.isTotal;
+      return pump(pipeline, () => {
+        if (merger.top.isDone && !owesTotals) return false;
+        owesTotals = false;
+        key.takeSmallest([merger]);
+        distinctCounts.fill(0);
+        lastDistinct.length = 0;
+        let state: State | undefined;
+        for (; key.isKeyOf(merger.top); merger.advance()) state = take(state, merger.top);
+        pipeline.entry(combiner.finish(state, distinctCounts));
+        return true;
+      });
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { ByteWriter, compareBytes } from "../../support/bytes.js";
+import { type Merger, merge, type Storage } from "../records/merger.js";
+import { groupLengthOf, HEADER } from "../records/record.js";
+import type { RunCursor } from "../records/run-cursor.js";
+import type { RangePortion } from "../task.js";
+import type { Pipeline } from "./source.js";
+
+/** Half of a source's budget is for merging. The other half is for the groups at hand. */
+export function openInputs({ budget }: Pipeline, { runs, range }: RangePortion, storage: Storage): Merger[] {
+  return runs.map((input) => merge(input, range, budget / 2 / runs.length, storage));
+}
+
+/** A copy of the key of the group at hand, since the block that it came from does not last. */
+export class CurrentKey {
+  private readonly bytes = new ByteWriter();
+  private isSet = false;
+
+  takeFrom({ view, record }: RunCursor): void {
+    this.bytes.length = 0;
+    this.bytes.copy(view, record + HEADER, groupLengthOf(view, record));
+    this.isSet = true;
+  }
+
+  /** Takes the smallest key that any input has next, and tells whether there was one. */
+  takeSmallest(inputs: readonly Merger[]): boolean {
+    this.isSet = false;
+    for (const { top } of inputs) if (!top.isDone && (!this.isSet || this.compare(top) < 0)) this.takeFrom(top);
+    return this.isSet;
+  }
+
+  isKeyOf(cursor: RunCursor): boolean {
+    return this.isSet && !cursor.isDone && this.compare(cursor) === 0;
+  }
+
+  private compare({ view, record }: RunCursor): number {
+    return compareBytes(view, record + HEADER, groupLengthOf(view, record), this.bytes.view, 0, this.bytes.length);
+  }
+}

@@ -1,0 +1,131 @@
+import { compileCombiner } from "../compiler/codegen/combiner.js";
+import { compileStage } from "../compiler/codegen/stage.js";
+import type { OperatorOf } from "../compiler/graph.js";
+import { allSteps, masterOf, type SinkStep } from "../compiler/plan.js";
+import type { Node } from "../dsl/node.js";
+import type { JoinSpec } from "../dsl/spec.js";
+import type { Codec } from "../formats/format.js";
+import { sum } from "../support/collections.js";
+import { BroadcastTable, viewContents } from "./broadcasts.js";
+import { merge, type Storage } from "./records/merger.js";
+import { heapSizeOf } from "./records/row-codec.js";
+import { CombiningFeed } from "./sinks/combining-feed.js";
+import { ExchangeSink, rowFeed } from "./sinks/exchange-sink.js";
+import { namingFeed } from "./sinks/naming-feed.js";
+import { OutputSink } from "./sinks/output-sink.js";
+import type { Sink } from "./sinks/sink.js";
+import type { Source } from "./sources/source.js";
+import { sourceFor } from "./sources/source-for.js";
+import type { StageWork, Task, TaskResult } from "./task.js";
+import type { TaskHost } from "./task-host.js";
+
+/** How a task's memory is divided. */
+const SHARES = { source: 1 / 4, sinks: 1 / 2, masters: 1 / 4 };
+
+/** One stage, ready to run in one worker. Its code, buffers and broadcasts serve task after task, so V8 warms up once. */
+export class StageRunner {
+  readonly source: Source;
+  private readonly sinks: Sink[] = [];
+  private readonly tables = new Map<string, BroadcastTable>();
+
+  constructor(
+    readonly work: StageWork,
+    private readonly nodes: readonly Node[],
+    private readonly host: TaskHost,
+    storage: Storage,
+  ) {
+    for (const id of Object.keys(work.broadcasts)) this.loadBroadcast(id, storage);
+    const sinkCount = allSteps(work.stage.steps).filter((step) => step.kind !== "operator").length;
+    const entry = compileStage(work.stage, work.plan, host, {
+      sink: (step) => this.addSink(step, (work.memory * SHARES.sinks) / sinkCount).write,
+      candidates: (join) => {
+        const { spec, inputs } = work.plan.operators[join];
+        const table = this.tables.get(masterOf(join)) as BroadcastTable;
+        return table.finder(
+          inputs[0].columns,
+          (spec as JoinSpec).on.map((key) => key.left),
+        );
+      },
+    });
+    const outputs = this.sinks.filter((sink) => sink instanceof OutputSink);
+    this.source = sourceFor({
+      work,
+      nodes,
+      host,
+      entry,
+      budget: work.memory * SHARES.source,
+      drain: async () => {
+        for (const output of outputs) await output.drain();
+      },
+      nextFile: (name) => outputs[0].nextFile(name),
+    });
+  }
+
+  /** After a failure the sinks hold half a task's rows, so the runner must not be used again. */
+  async run(task: Task, storage: Storage): Promise<Pick<TaskResult, "runs" | "written">> {
+    try {
+      for (const sink of this.sinks) sink.begin(task, storage);
+      await this.source.feed(task.portion, storage);
+      const results = [];
+      for (const sink of this.sinks) results.push(await sink.finish());
+      return {
+        runs: results.flatMap(({ runs = [] }) => runs),
+        written: results.flatMap(({ written = [] }) => written),
+      };
+    } catch (error) {
+      await Promise.allSettled(this.sinks.map(async (sink) => sink.abort?.()));
+      throw error;
+    }
+  }
+
+  private loadBroadcast(id: string, storage: Storage): void {
+    const { work, host } = this;
+    const exchange = work.plan.exchanges[id];
+    const { spec } = work.plan.operators[exchange.operator];
+    const runs = work.broadcasts[id];
+    const tableOf = (firstOnly: boolean, cacheBudget: number): BroadcastTable => {
+      const merger = merge(runs, {}, work.memory * SHARES.source, storage);
+      return new BroadcastTable(exchange, merger, { firstOnly, freezes: host.freezesRows }, cacheBudget);
+    };
+    if (spec.kind === "join") {
+      const cacheBudget = (work.memory * SHARES.masters) / Object.keys(work.broadcasts).length;
+      this.tables.set(id, tableOf(spec.mode.startsWith("master") && !spec.selects, cacheBudget));
+      return;
+    }
+    const heap = sum(
+      runs.flat().map(({ rows, address }) => rows * heapSizeOf(address.length / rows, exchange.columns.length)),
+    );
+    if (heap > work.memory) host.tooLarge(exchange.operator, "its rows", work.memory);
+    host.views.set(this.nodes[exchange.operator], viewContents(tableOf(false, Infinity), exchange));
+  }
+
+  private addSink(step: SinkStep, budget: number): Sink {
+    const sink = this.sinkFor(step, budget);
+    this.sinks.push(sink);
+    return sink;
+  }
+
+  private sinkFor(step: SinkStep, budget: number): Sink {
+    const { work, host } = this;
+    const { operators, exchanges } = work.plan;
+    if (step.kind === "output") {
+      const codec = this.nodes[step.operator].parts.codec as Codec;
+      return new OutputSink(operators[step.operator] as OperatorOf<"output">, step, codec, work, budget, host);
+    }
+    const exchange = exchanges[step.exchange];
+    const operator = operators[exchange.operator];
+    if (exchange.preparation === "combine") {
+      const combiner = compileCombiner(operator, host);
+      return new ExchangeSink(
+        exchange.id,
+        step.lane,
+        budget / 2,
+        (sorter) => new CombiningFeed(exchange, combiner, sorter, budget / 2),
+      );
+    }
+    return new ExchangeSink(exchange.id, step.lane, budget, (sorter) => {
+      const feed = rowFeed(exchange, sorter);
+      return exchange.preparation === "nameFile" ? namingFeed(operator as OperatorOf<"output">, feed, host) : feed;
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import { fingerprint } from "../compiler/graph.js";
+import type { JobflowGraph } from "../dsl/batch.js";
+import type { Node } from "../dsl/node.js";
+import { faultOf, SumidaError } from "../support/errors.js";
+import { quote } from "../support/wording.js";
+import { type BlockStore, blockSizeFor } from "./records/blocks.js";
+import { DiskBlocks } from "./records/disk-blocks.js";
+import { StageRunner } from "./stage-runner.js";
+import { failedResult, type StageWork, type Task, type TaskResult } from "./task.js";
+import { TaskHost } from "./task-host.js";
+
+/** Runs tasks, one at a time, with this worker's own copy of the author's functions. Every engine's workers use it. */
+export class TaskRunner {
+  private current: { host: TaskHost; stage: StageRunner } | undefined;
+
+  constructor(
+    private readonly jobflows: readonly JobflowGraph[],
+    private readonly scratchFolder: string,
+    private readonly options: { freezesRows: boolean },
+  ) {}
+
+  /** A failure is part of the result: whether it counts is for the coordinator to say. */
+  async run(work: StageWork, task: Task, shared: BlockStore): Promise<TaskResult> {
+    const scratch = new DiskBlocks(this.scratchFolder, `${task.attempt}-own`);
+    const storage = { shared, scratch, blockSize: blockSizeFor(work.memory) };
+    try {
+      if (this.current?.stage.work !== work) {
+        this.current = undefined;
+        const nodes = this.nodesFor(work);
+        const host = new TaskHost(nodes, this.options.freezesRows);
+        this.current = { host, stage: new StageRunner(work, nodes, host, storage) };
+      }
+      const { host, stage } = this.current;
+      return {
+        ...(await stage.run(task, storage)),
+        ...host.takeCounts(),
+        extent: stage.source.extent,
+        fault: undefined,
+      };
+    } catch (error) {
+      const { host, stage } = this.current ?? {};
+      this.current = undefined;
+      return { ...failedResult(faultOf(host?.failure ?? error)), ...host?.takeCounts(), extent: stage?.source.extent };
+    } finally {
+      scratch.clear();
+    }
+  }
+
+  private nodesFor({ jobflow, fingerprint: expected }: StageWork): readonly Node[] {
+    const nodes = this.jobflows.find(({ id }) => id === jobflow)?.nodes ?? [];
+    const own = fingerprint(nodes);
+    const differing = Array.from({ length: Math.max(own.length, expected.length) }).findIndex(
+      (_, id) => own[id] !== expected[id],
+    );
+    if (differing < 0) return nodes;
+    const node: Node | undefined = nodes[differing];
+    throw new SumidaError({
+      code: "graph-differs",
+      source: node?.site.line,
+      problem: `a worker described the jobflow ${quote(jobflow)} differently from the launcher, ${node ? `at ${node.label}` : "with operators missing"}`,
+      remedy: "The graph must depend on the arguments alone: not on the clock, random numbers, files or the thread.",
+    });
+  }
+}

@@ -1,0 +1,75 @@
+// What passes between the coordinator and a worker. All of it is plain data.
+import type { Plan, Stage } from "../compiler/plan.js";
+import type { Split } from "../directio/inputs.js";
+import type { Written } from "../directio/output.js";
+import type { Level } from "../dsl/spec.js";
+import type { Extent } from "../formats/format.js";
+import type { Fault } from "../support/errors.js";
+import type { Run } from "./records/blocks.js";
+import type { KeyRange } from "./records/run-cursor.js";
+
+/** What all the tasks of a stage have in common. */
+export interface StageWork {
+  readonly executionId: string;
+  readonly jobflow: string;
+  /** The coordinator's graph, which the worker's own must match. */
+  readonly fingerprint: readonly string[];
+  readonly plan: Omit<Plan, "stages">;
+  readonly stage: Stage;
+  /** By exchange. */
+  readonly broadcasts: Readonly<Record<string, readonly Run[]>>;
+  readonly taskCount: number;
+  /** The bytes that one task's buffers may take. */
+  readonly memory: number;
+}
+
+export interface Task {
+  readonly index: number;
+  /** Names this attempt's files. No two attempts of a run share it. */
+  readonly attempt: string;
+  readonly portion: Portion;
+}
+
+/** A task's share of its stage's source. */
+export type Portion =
+  | { readonly kind: "splits"; readonly splits: readonly Split[] }
+  | { readonly kind: "given"; readonly start: number; readonly end: number }
+  | RangePortion;
+
+export interface RangePortion {
+  readonly kind: "range";
+  readonly range: KeyRange;
+  /** For each exchange of the source, the blocks of each run that may hold keys of the range. */
+  readonly runs: readonly (readonly Run[])[];
+  /** The rows in the blocks that lie wholly before the range. */
+  readonly rowsBefore: number;
+}
+
+export interface Report {
+  readonly level: Level;
+  readonly operator: number;
+  readonly message: string;
+}
+
+/** None of this counts until the coordinator accepts the attempt. */
+export interface TaskResult {
+  readonly fault: Fault | undefined;
+  /** What the reader took its last split to be. */
+  readonly extent: Extent | undefined;
+  readonly runs: readonly { readonly exchange: string; readonly lane: number; readonly runs: readonly Run[] }[];
+  readonly written: readonly { readonly operator: number; readonly lane: number; readonly written: Written }[];
+  /** The rows that left each port of each operator. */
+  readonly tallies: readonly (readonly [operator: number, rows: readonly number[]])[];
+  readonly counters: readonly (readonly [name: string, count: number])[];
+  /** The first `MAX_REPORTS` of each level, and how many there were in all. */
+  readonly reports: readonly Report[];
+  readonly reportCounts: Readonly<Record<Level, number>>;
+}
+
+/** The most reports of one level that a jobflow keeps. The rest are only counted. */
+export const MAX_REPORTS = 10_000;
+
+export function failedResult(fault: Fault): TaskResult {
+  const reportCounts = { info: 0, warn: 0, error: 0 };
+  return { fault, extent: undefined, runs: [], written: [], tallies: [], counters: [], reports: [], reportCounts };
+}

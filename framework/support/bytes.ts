@@ -1,0 +1,91 @@
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+/** A growing buffer. Hot loops call `reserve`, write through `bytes` or `view`, and then move `length`. */
+export class ByteWriter {
+  bytes: Buffer;
+  view: DataView;
+  length = 0;
+  private capacity: number;
+
+  constructor(capacity = KiB) {
+    this.capacity = capacity;
+    this.bytes = Buffer.allocUnsafeSlow(capacity);
+    this.view = viewOf(this.bytes);
+  }
+
+  /** Makes room for `count` more bytes. This may replace `bytes` and `view`. */
+  reserve(count: number): void {
+    if (this.length + count > this.capacity) this.grow(this.length + count);
+  }
+
+  byte(value: number): void {
+    this.reserve(1);
+    this.bytes[this.length++] = value;
+  }
+
+  append(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.bytes.set(bytes, this.length);
+    this.length += bytes.length;
+  }
+
+  /** As `append`, for the few bytes of a key or a record, where a loop beats making a subarray. */
+  copy(from: DataView, start: number, count: number): void {
+    this.reserve(count);
+    const { view, length } = this;
+    let i = 0;
+    for (; i + 4 <= count; i += 4) view.setInt32(length + i, from.getInt32(start + i, true), true);
+    for (; i < count; i++) view.setUint8(length + i, from.getUint8(start + i));
+    this.length = length + count;
+  }
+
+  /** What has been written. It shares memory with this writer. */
+  contents(): Buffer {
+    return this.bytes.subarray(0, this.length);
+  }
+
+  private grow(needed: number): void {
+    this.capacity = Math.max(needed, this.capacity * 2);
+    const bytes = Buffer.allocUnsafeSlow(this.capacity);
+    bytes.set(this.contents());
+    this.bytes = bytes;
+    this.view = viewOf(bytes);
+  }
+}
+
+/** Negative, zero or positive as the first bytes sort before, with or after the second. */
+export function compareBytes(
+  a: DataView,
+  aAt: number,
+  aCount: number,
+  b: DataView,
+  bAt: number,
+  bCount: number,
+): number {
+  const count = aCount < bCount ? aCount : bCount;
+  let i = 0;
+  while (i + 4 <= count && a.getInt32(aAt + i, true) === b.getInt32(bAt + i, true)) i += 4;
+  for (; i < count; i++) {
+    const difference = a.getUint8(aAt + i) - b.getUint8(bAt + i);
+    if (difference !== 0) return difference;
+  }
+  return aCount - bCount;
+}
+
+/** A 32-bit hash. File names are drawn from it, so it must stay the same in every release. */
+export function hashBytes(view: DataView, start: number, count: number): number {
+  let hash = count;
+  let i = 0;
+  for (; i + 4 <= count; i += 4) hash = mix(hash ^ view.getInt32(start + i, true));
+  let tail = 0;
+  for (; i < count; i++) tail = (tail << 8) | view.getUint8(start + i);
+  return mix(mix(hash ^ tail));
+}
+
+export function mix(value: number): number {
+  const product = Math.imul(value, 0x9e3779b1);
+  return product ^ (product >>> 15);
+}

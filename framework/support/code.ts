@@ -1,0 +1,38 @@
+/** JavaScript source. Only `js` makes it, so text from users can enter it only as a quoted value. */
+class Code {
+  constructor(readonly text: string) {}
+}
+
+export type { Code };
+
+type Splice = Code | readonly Code[] | string | number | boolean | null;
+
+/** Splices code, puts a list of code on lines of its own, and quotes everything else. */
+export function js(parts: TemplateStringsArray, ...splices: readonly Splice[]): Code {
+  return new Code(String.raw({ raw: parts }, ...splices.map(render)));
+}
+
+function render(splice: Splice): string {
+  if (splice instanceof Code) return splice.text;
+  return Array.isArray(splice) ? splice.map(render).join("\n") : JSON.stringify(splice);
+}
+
+export function commas(items: readonly Code[]): Code {
+  return new Code(items.map(render).join(", "));
+}
+
+export function objectLiteral(entries: readonly (readonly [string, Code])[]): Code {
+  return js`{ ${commas(entries.map(([name, value]) => js`${name}: ${value}`))} }`;
+}
+
+let evaluated = 0;
+
+/**
+ * Runs `body` with `bindings` in scope, and gives what it returns. Each evaluation is a script of its own, even for
+ * equal text, so that V8 specializes it for these bindings and no others.
+ */
+export function evaluate<T>(label: string, bindings: Record<string, unknown>, body: Code): T {
+  const source = `"use strict";\n${body.text}\n//# sourceURL=sumida-generated/${label}-${evaluated++}.js`;
+  // oxlint-disable-next-line typescript/no-implied-eval -- the one place where generated code comes to life
+  return new Function(...Object.keys(bindings), source)(...Object.values(bindings)) as T;
+}

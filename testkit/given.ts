@@ -1,0 +1,90 @@
+import { flowOf } from "../framework/dsl/edge.js";
+import type { Flow } from "../framework/dsl/flow.js";
+import { Node } from "../framework/dsl/node.js";
+import { aModel, demand, outputsOf } from "../framework/dsl/operators/arguments.js";
+import { Decimal } from "../framework/model/decimal.js";
+import { Instant } from "../framework/model/instant.js";
+import { columnsOf, type Model, namesOf } from "../framework/model/model.js";
+import { PlainDate } from "../framework/model/plain-date.js";
+import { PlainDateTime } from "../framework/model/plain-date-time.js";
+import {
+  type AnyRow,
+  accept,
+  type Column,
+  expectedOf,
+  type Value,
+  type ValueType,
+} from "../framework/model/value-types.js";
+import type { Fault } from "../framework/support/errors.js";
+import { expecting, isObject } from "../framework/support/options.js";
+import { refuse } from "../framework/support/refuse.js";
+import { quote, show, suggest } from "../framework/support/wording.js";
+
+type Spelled<T> = T extends Decimal | bigint
+  ? T | string | number
+  : T extends PlainDate | PlainDateTime | Instant
+    ? T | string
+    : T;
+
+/** A row as a test spells it: exact and time values may be strings, nullable properties may be left out. */
+export type Literal<R> = { [K in keyof R as null extends R[K] ? never : K]: Spelled<R[K]> } & {
+  [K in keyof R as null extends R[K] ? K : never]?: Spelled<R[K]>;
+};
+
+export const rowList = expecting("a list of rows", (value) => Array.isArray(value) && value.every(isObject));
+
+/** A flow of these rows, in this order. */
+export function given<R>(model: Model<R>, rows: readonly Literal<NoInfer<R>>[]): Flow<R> {
+  demand("given", { model: [model, aModel], rows: [rows, rowList] });
+  const columns = columnsOf(model);
+  const made = rows.map((literal, index) => rowFrom(literal, columns, index));
+  return flowOf(new Node({ method: "given", spec: { kind: "given" }, outputs: outputsOf({ out: model }), rows: made }));
+}
+
+function rowFrom(literal: object, columns: readonly Column[], index: number): AnyRow {
+  const spelled = new Map<string, unknown>(Object.entries(literal));
+  const names = namesOf(columns);
+  const faults: Fault[] = [...spelled.keys()]
+    .filter((name) => !names.includes(name))
+    .map((name) => ({
+      code: "unknown-property",
+      problem: `the model has no property ${quote(name)}`,
+      remedy: suggest(name, names),
+    }));
+  const entries = columns.map((column) => {
+    const spelling = spelled.get(column.name);
+    const value = column.nullable && (spelling ?? null) === null ? null : valueFrom(spelling, column.type);
+    if (value === undefined) {
+      faults.push({
+        code: "wrong-value",
+        problem: `${quote(column.name)} is ${show(spelling)}, but must be or spell ${expectedOf(column)}`,
+      });
+    }
+    return [column.name, value];
+  });
+  refuse(`given row ${index + 1}`, faults);
+  return Object.freeze(Object.fromEntries(entries));
+}
+
+const READERS: Partial<Record<ValueType, (spelling: never) => unknown>> = {
+  // A number beyond the safe integers has already lost digits.
+  long: (spelling: string | number) =>
+    /^[+-]?\d+$/.test(String(spelling)) && (typeof spelling === "string" || Number.isSafeInteger(spelling))
+      ? BigInt(spelling)
+      : undefined,
+  decimal: (spelling: string) => Decimal.from(spelling),
+  date: (spelling: string) => PlainDate.from(spelling),
+  datetime: (spelling: string) => PlainDateTime.from(spelling),
+  timestamp: (spelling: string) => Instant.from(spelling),
+};
+
+/** `undefined` if it neither is nor spells a value of the type. */
+export function valueFrom(spelling: unknown, type: ValueType): Value | undefined {
+  const value = accept[type](spelling);
+  if (value !== undefined || typeof spelling === "object") return value;
+  try {
+    return accept[type](READERS[type]?.(spelling as never));
+  } catch {
+    return undefined;
+  }
+}
