@@ -53,7 +53,10 @@ export function checkFieldName(name: unknown): Fault[] {
 }
 
 export const isModel = (value: unknown): value is AnyModel =>
-  isObject(value) && typeof value.name === "string" && isObject(value.fields);
+  isObject(value) &&
+  typeof value.name === "string" &&
+  isObject(value.fields) &&
+  Object.values(value.fields).every((field) => field instanceof TypedField);
 
 export function columnsOf({ fields }: { readonly fields: Fields }): Column[] {
   return Object.entries(fields).flatMap(([name, field]) =>

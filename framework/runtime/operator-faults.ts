@@ -14,7 +14,7 @@ export class GroupKey {
 /** Words the failures of operators. Each names the operator, the author's line and, if it can, the row and its origin. */
 export class OperatorFaults {
   /** Where the row at hand was read, while a file is being read. */
-  origin: (() => Place) | undefined;
+  origin: Place | undefined = undefined;
   /** The first failure. It stands even if the author's code catches it. */
   failure: unknown;
 
@@ -119,9 +119,8 @@ export class OperatorFaults {
     const shown = row instanceof GroupKey ? row.values() : row;
     const details = [...(fault.details ?? []), ...(row === undefined ? [] : [`${noun}: ${show(shown)}`])];
     const source = fault.source ?? site.line;
-    return this.escaping(
-      new SumidaError({ ...fault, source, at: this.origin?.(), problem: `${label} ${fault.problem}`, details }),
-    );
+    const at = this.origin && { file: this.origin.file, line: this.origin.line };
+    return this.escaping(new SumidaError({ ...fault, source, at, problem: `${label} ${fault.problem}`, details }));
   }
 
   private refusePromise(operator: number, result: unknown, row: unknown): void {

@@ -6,9 +6,11 @@ import type { Node } from "../dsl/node.js";
 import type { JoinSpec } from "../dsl/spec.js";
 import type { Codec } from "../formats/format.js";
 import { sum } from "../support/collections.js";
-import { BroadcastTable, viewContents } from "./broadcasts.js";
+import { batchedJoin } from "./broadcasts/batched-join.js";
+import { BroadcastTable } from "./broadcasts/table.js";
+import { viewContents } from "./broadcasts/view.js";
 import { merge, type Storage } from "./records/merger.js";
-import { heapSizeOf } from "./records/row-codec.js";
+import { heapSizeOf, keyEncoder } from "./records/row-codec.js";
 import { CombiningFeed } from "./sinks/combining-feed.js";
 import { ExchangeSink, rowFeed } from "./sinks/exchange-sink.js";
 import { namingFeed } from "./sinks/naming-feed.js";
@@ -38,13 +40,13 @@ export class StageRunner {
     const sinkCount = allSteps(work.stage.steps).filter((step) => step.kind !== "operator").length;
     const entry = compileStage(work.stage, work.plan, host, {
       sink: (step) => this.addSink(step, (work.memory * SHARES.sinks) / sinkCount).write,
-      candidates: (join) => {
-        const { spec, inputs } = work.plan.operators[join];
-        const table = this.tables.get(masterOf(join)) as BroadcastTable;
-        return table.finder(
+      broadcast: (operator, join) => {
+        const { spec, inputs } = work.plan.operators[operator];
+        const encodeKey = keyEncoder(
           inputs[0].columns,
           (spec as JoinSpec).on.map((key) => key.left),
         );
+        return batchedJoin(this.tables.get(masterOf(operator)) as BroadcastTable, encodeKey, join, host);
       },
     });
     const outputs = this.sinks.filter((sink) => sink instanceof OutputSink);
@@ -96,7 +98,7 @@ export class StageRunner {
       runs.flat().map(({ rows, address }) => rows * heapSizeOf(address.length / rows, exchange.columns.length)),
     );
     if (heap > work.memory) host.tooLarge(exchange.operator, "its rows", work.memory);
-    host.views.set(this.nodes[exchange.operator], viewContents(tableOf(false, Infinity), exchange));
+    host.views.set(this.nodes[exchange.operator], viewContents(tableOf(false, Infinity)));
   }
 
   private addSink(step: SinkStep, budget: number): Sink {

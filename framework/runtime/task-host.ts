@@ -12,6 +12,8 @@ const MAX_REPORT_LENGTH = 4096;
 export class TaskHost extends OperatorFaults implements Host, Scope {
   operator = 0;
   readonly views = new Map<Node, ViewContents>();
+  /** For the steps that hold rows back: each is called at the end of every stretch. */
+  readonly flushes: (() => void)[] = [];
   private readonly tallies = new Map<number, Float64Array>();
   private readonly counters = new Map<string, number>();
   private readonly reports: Report[] = [];
@@ -26,7 +28,11 @@ export class TaskHost extends OperatorFaults implements Host, Scope {
 
   /** Runs a stretch of the stage's loop, within which the author's functions may be called. */
   run<T>(work: () => T): T {
-    const result = withScope(this, work);
+    const result = withScope(this, () => {
+      const outcome = work();
+      for (const flush of this.flushes) flush();
+      return outcome;
+    });
     if (this.failure) throw this.failure;
     return result;
   }

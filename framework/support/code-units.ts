@@ -6,16 +6,27 @@ export const SHORT_TEXT = 128;
 /** Where a decoder puts the UTF-16 code units of the text at hand. */
 export const units = new Uint16Array(SHORT_TEXT);
 
-const makers: (() => string)[] = Array.from({ length: SHORT_TEXT + 1 }, (_, count) => () => {
-  const args = commas(Array.from({ length: count }, (_, i) => js`units[${i}]`));
-  makers[count] = evaluate("string", { units }, js`return () => String.fromCharCode(${args});`);
-  return makers[count]();
-});
+type Maker = (codes: Uint8Array | Uint16Array, start: number) => string;
 
 /**
- * The first `count` of `units` as a string. A call with a fixed number of arguments is several times as fast as a
- * spread or a call into Node, and unlike a substring the result keeps no larger string alive.
+ * For each length, a function that makes a string of that many codes; each is generated on first use. A call with a
+ * fixed number of arguments is several times as fast as a spread or a call into Node, and unlike a substring its
+ * result keeps no larger string alive.
  */
-export function stringOfUnits(count: number): string {
-  return makers[count]();
+function makersByLength(): Maker[] {
+  const makers: Maker[] = Array.from({ length: SHORT_TEXT + 1 }, (_, count) => (codes, start) => {
+    const args = commas(Array.from({ length: count }, (_, i) => js`codes[start + ${i}]`));
+    makers[count] = evaluate("string", {}, js`return (codes, start) => String.fromCharCode(${args});`);
+    return makers[count](codes, start);
+  });
+  return makers;
 }
+
+const fromUnits = makersByLength();
+const fromBytes = makersByLength();
+
+export const stringOfUnits = (count: number): string => fromUnits[count](units, 0);
+
+/** For at most `SHORT_TEXT` bytes. */
+export const stringOfAscii = (bytes: Uint8Array, start: number, end: number): string =>
+  fromBytes[end - start](bytes, start);

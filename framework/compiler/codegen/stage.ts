@@ -8,10 +8,13 @@ import * as rowSteps from "./row-steps.js";
 import { rowBindings } from "./rows.js";
 import type { StepContext } from "./step-context.js";
 
+export type Join = (row: AnyRow, candidates: readonly AnyRow[]) => void;
+
 /** Where a stage's rows end up, and where its broadcast joins look. */
 export interface StageLinks {
   sink(step: SinkStep): (row: AnyRow) => void;
-  candidates(join: number): (row: AnyRow) => readonly AnyRow[];
+  /** Has `join` called with each row and its candidates, at the latest when the batch of rows ends. */
+  broadcast(operator: number, join: Join): (row: AnyRow) => void;
 }
 
 /**
@@ -34,9 +37,7 @@ export function compileStage(stage: Stage, plan: Pick<Plan, "operators">, host: 
       const tally = host.tallyOf(${step.operator});
       ${template({ ...plan.operators[step.operator], send })}
     })()`;
-    return isBroadcastJoin(step)
-      ? js`((join, find) => (row) => join(row, find(row)))(${run}, links.candidates(${step.operator}))`
-      : run;
+    return isBroadcastJoin(step) ? js`links.broadcast(${step.operator}, ${run})` : run;
   }
 
   const isBroadcastJoin = (step: OperatorStep): boolean =>

@@ -4,7 +4,8 @@ import { Decimal, POWERS_OF_TEN } from "../../model/decimal.js";
 import { PlainDate } from "../../model/plain-date.js";
 import { PlainDateTime } from "../../model/plain-date-time.js";
 import { accept, type ValueOf, type ValueType } from "../../model/value-types.js";
-import { SHORT_TEXT, stringOfUnits, units } from "../../support/code-units.js";
+import { SHORT_TEXT, stringOfAscii, stringOfUnits, units } from "../../support/code-units.js";
+import { bigintOf } from "../../support/int64.js";
 import { COLON, MINUS, POINT, SLASH, SPACE, ZERO } from "./ascii.js";
 
 /** Any integer of this many digits is a safe one. */
@@ -24,7 +25,7 @@ export const fastReaders: { readonly [T in ValueType]: FastReader<ValueOf[T]> } 
   int: readInteger,
   long(bytes, start, end) {
     const value = readInteger(bytes, start, end);
-    return value === undefined ? undefined : BigInt(value);
+    return value === undefined ? undefined : bigintOf(value);
   },
   float: () => undefined,
   double: readDouble,
@@ -100,6 +101,9 @@ function readDateTime(bytes: Buffer, at: number, end: number): PlainDateTime | u
 
 /** Gives `undefined` only for bytes that are not UTF-8. */
 export function readText(bytes: Buffer, start: number, end: number): string | undefined {
+  let at = start;
+  while (at < end && bytes[at] < 0x80) at++;
+  if (at === end && end - start <= SHORT_TEXT) return stringOfAscii(bytes, start, end);
   const count = decodeShortText(bytes, start, end);
   if (count >= 0) return stringOfUnits(count);
   return isUtf8(bytes.subarray(start, end)) ? bytes.toString("utf8", start, end) : undefined;

@@ -1,123 +1,115 @@
-import type { Decimal } from "../../model/decimal.js";
+import { type Decimal, POWERS_OF_TEN } from "../../model/decimal.js";
 import type { PlainDate } from "../../model/plain-date.js";
 import type { PlainDateTime } from "../../model/plain-date-time.js";
 import { forEveryInt, type ValueOf, type ValueType } from "../../model/value-types.js";
-import type { ByteWriter } from "../../support/bytes.js";
+import { numberOf } from "../../support/int64.js";
 import { COLON, MINUS, POINT, SPACE, ZERO } from "./ascii.js";
 
-/** These write what `spell` gives, as bytes and with no string between. The other types go by way of `spell`. */
-export const fastWriters: { readonly [T in ValueType]?: (out: ByteWriter, value: ValueOf[T]) => void } = {
+/** What a fast writer gives, in place of the next offset, for a value that it leaves to the plain one. */
+export const DECLINED = -1;
+
+/** The room that any value but text needs, with what a writer may scribble beyond its end. */
+export const ROOM_FOR_VALUE = 48;
+
+/** The characters that `fastWriters` write. With one of them as the separator, values may need quotes. */
+export const FAST_ALPHABET = "0123456789-.: ";
+
+type FastWriter<T> = (view: DataView, at: number, value: T) => number;
+
+/** These write what `spell` gives, with no string between. The other types go by way of `spell` and `writeBareText`. */
+export const fastWriters: { readonly [T in ValueType]?: FastWriter<ValueOf[T]> } = {
   ...forEveryInt(writeInteger),
-  long(out, value) {
-    const number = Number(value);
-    if (Number.isSafeInteger(number)) writeInteger(out, number);
-    else writeAscii(out, String(value));
+  long(view, at, value) {
+    const number = numberOf(value);
+    return Number.isSafeInteger(number) ? writeInteger(view, at, number) : writeAscii(view, at, String(value));
   },
   decimal: writeDecimal,
   date: writeDate,
   datetime: writeDateTime,
 };
 
-/** The characters that `fastWriters` can write. With one of them as the separator, values need quotes. */
-export const FAST_ALPHABET = "0123456789-.: ";
+/** Each number below 10,000 as its four digits, the first in the lowest byte. */
+const QUADS = new Int32Array(10_000).map((_, n) => {
+  const digit = (place: number): number => ZERO + (Math.floor(n / place) % 10);
+  return digit(1000) | (digit(100) << 8) | (digit(10) << 16) | (digit(1) << 24);
+});
 
-/** Each number below 100 as its two digits, in the order of a big-endian 16-bit write. */
-const PAIRS = Uint16Array.from({ length: 100 }, (_, n) => ((ZERO + Math.floor(n / 10)) << 8) | (ZERO + (n % 10)));
-
-function writeAscii(out: ByteWriter, text: string): void {
-  out.reserve(text.length);
-  out.length += out.bytes.write(text, out.length, "latin1");
+function writeAscii(view: DataView, at: number, text: string): number {
+  for (let i = 0; i < text.length; i++) view.setUint8(at + i, text.charCodeAt(i));
+  return at + text.length;
 }
 
-function writeInteger(out: ByteWriter, value: number): void {
-  out.reserve(17);
-  if (value < 0) out.bytes[out.length++] = MINUS;
-  writeDigits(out, Math.abs(value), 1);
+/** The last `count` of the four digits of `value`. */
+function writeQuad(view: DataView, at: number, value: number, count: number): number {
+  view.setInt32(at, QUADS[value] >> (32 - 8 * count), true);
+  return at + count;
 }
 
-/** Writes a safe natural number with at least `least` digits, into room that has been reserved. */
-function writeDigits(out: ByteWriter, value: number, least: number): void {
-  if (value < 1e9) {
-    writeSmallDigits(out, value | 0, least);
-  } else {
-    const high = Math.floor(value / 1e8);
-    writeSmallDigits(out, high | 0, least - 8);
-    writeSmallDigits(out, (value - high * 1e8) | 0, 8);
-  }
+function writeNatural(view: DataView, at: number, value: number): number {
+  if (value < 10_000) return writeQuad(view, at, value | 0, value < 100 ? (value < 10 ? 1 : 2) : value < 1000 ? 3 : 4);
+  const high = Math.floor(value / 10_000);
+  return writeQuad(view, writeNatural(view, at, high), (value - high * 10_000) | 0, 4);
 }
 
-function writeSmallDigits(out: ByteWriter, value: number, least: number): void {
-  let count = 1;
-  for (let bound = 10; count < 9 && value >= bound; bound = (bound * 10) | 0) count++;
-  const { bytes, length } = out;
-  let at = length + (count < least ? least : count);
-  out.length = at;
-  for (let rest = value; at > length; ) {
-    const tens = (rest / 10) | 0;
-    bytes[--at] = ZERO + rest - tens * 10;
-    rest = tens;
-  }
+function writePadded(view: DataView, at: number, value: number, count: number): number {
+  if (count <= 4) return writeQuad(view, at, value | 0, count);
+  const high = Math.floor(value / 10_000);
+  return writeQuad(view, writePadded(view, at, high, count - 4), (value - high * 10_000) | 0, 4);
 }
 
-function writeDecimal(out: ByteWriter, value: Decimal): void {
-  const { units, scale } = value;
-  if (typeof units !== "number" || scale < 0) return writeAscii(out, value.toString());
-  out.reserve(19 + scale);
-  if (units < 0) out.bytes[out.length++] = MINUS;
-  writeDigits(out, Math.abs(units), scale + 1);
-  if (scale === 0) return;
-  const { bytes } = out;
-  const end = out.length++;
-  for (let at = end; at > end - scale; at--) bytes[at] = bytes[at - 1];
-  bytes[end - scale] = POINT;
+function writeInteger(view: DataView, at: number, value: number): number {
+  view.setUint8(at, MINUS);
+  return writeNatural(view, value < 0 ? at + 1 : at, Math.abs(value));
 }
 
-function writeDate(out: ByteWriter, { year, month, day }: PlainDate): void {
-  out.reserve(10);
-  const { bytes, view, length } = out;
-  view.setUint16(length, PAIRS[(year / 100) | 0]);
-  view.setUint16(length + 2, PAIRS[year % 100]);
-  bytes[length + 4] = MINUS;
-  view.setUint16(length + 5, PAIRS[month]);
-  bytes[length + 7] = MINUS;
-  view.setUint16(length + 8, PAIRS[day]);
-  out.length = length + 10;
+function writeDecimal(view: DataView, at: number, { units, scale }: Decimal): number {
+  if (typeof units !== "number" || scale < 0 || scale >= POWERS_OF_TEN.length) return DECLINED;
+  if (scale === 0) return writeInteger(view, at, units);
+  const size = Math.abs(units);
+  const whole = Math.floor(size / POWERS_OF_TEN[scale]);
+  view.setUint8(at, MINUS);
+  const point = writeNatural(view, units < 0 ? at + 1 : at, whole);
+  view.setUint8(point, POINT);
+  return writePadded(view, point + 1, size - whole * POWERS_OF_TEN[scale], scale);
 }
 
-function writeDateTime(out: ByteWriter, value: PlainDateTime): void {
-  writeDate(out, value.date);
-  out.reserve(9);
-  const { bytes, view, length } = out;
-  bytes[length] = SPACE;
-  view.setUint16(length + 1, PAIRS[value.hour]);
-  bytes[length + 3] = COLON;
-  view.setUint16(length + 4, PAIRS[value.minute]);
-  bytes[length + 6] = COLON;
-  view.setUint16(length + 7, PAIRS[value.second]);
-  out.length = length + 9;
+/** A mark and then two digits. */
+function writePart(view: DataView, at: number, mark: number, value: number): void {
+  view.setInt32(at, ((QUADS[value] >> 8) & ~0xff) | mark, true);
+}
+
+function writeDate(view: DataView, at: number, { year, month, day }: PlainDate): number {
+  view.setInt32(at, QUADS[year], true);
+  writePart(view, at + 4, MINUS, month);
+  writePart(view, at + 7, MINUS, day);
+  return at + 10;
+}
+
+function writeDateTime(view: DataView, at: number, value: PlainDateTime): number {
+  writeDate(view, at, value.date);
+  writePart(view, at + 10, SPACE, value.hour);
+  writePart(view, at + 13, COLON, value.minute);
+  writePart(view, at + 16, COLON, value.second);
+  return at + 19;
 }
 
 /**
- * Writes text that needs no quotes, and whose characters take one byte or three. For any other it writes nothing and
- * gives false. `needsQuotes` marks ASCII codes.
+ * Writes text that needs no quotes, and whose characters take one byte or three, into room for three bytes a unit.
+ * `needsQuotes` marks ASCII codes.
  */
-export function writeBareText(out: ByteWriter, text: string, needsQuotes: Uint8Array): boolean {
+export function writeBareText(view: DataView, start: number, text: string, needsQuotes: Uint8Array): number {
   const count = text.length;
-  out.reserve(3 * count);
-  const { bytes } = out;
-  let at = out.length;
+  let at = start;
   for (let i = 0; i < count; i++) {
     const unit = text.charCodeAt(i);
     if (unit < 0x80) {
-      if (needsQuotes[unit] !== 0) return false;
-      bytes[at++] = unit;
+      if (needsQuotes[unit] !== 0) return DECLINED;
+      view.setUint8(at++, unit);
     } else {
-      if (unit < 0x800 || (unit & 0xf800) === 0xd800 || unit === 0xfeff) return false;
-      bytes[at++] = 0xe0 | (unit >> 12);
-      bytes[at++] = 0x80 | ((unit >> 6) & 0x3f);
-      bytes[at++] = 0x80 | (unit & 0x3f);
+      if (unit < 0x800 || (unit & 0xf800) === 0xd800 || unit === 0xfeff) return DECLINED;
+      view.setInt32(at, 0x8080e0 | (unit >> 12) | ((unit << 2) & 0x3f00) | ((unit & 0x3f) << 16), true);
+      at += 3;
     }
   }
-  out.length = at;
-  return count > 0;
+  return count > 0 ? at : DECLINED;
 }

@@ -1,4 +1,4 @@
-import { KiB, MiB } from "../../support/bytes.js";
+import { KiB, MiB, viewOf } from "../../support/bytes.js";
 import { CR, LF, QUOTE } from "./ascii.js";
 
 export const MAX_RECORD_BYTES = 16 * MiB;
@@ -41,13 +41,11 @@ export class RecordScanner {
   /** Whether the window reaches the end of the file. */
   isFinal = false;
 
-  private readonly endsCell = new Uint8Array(256);
+  private view = viewOf(this.bytes);
   private spare = 0;
   private quotedLineEnds = 0;
 
-  constructor(private readonly separator: number) {
-    for (const byte of [separator, CR, LF]) this.endsCell[byte] = 1;
-  }
+  constructor(private readonly separator: number) {}
 
   /** The offset in the file at which the next record starts. */
   get offset(): number {
@@ -64,9 +62,10 @@ export class RecordScanner {
   /** Drops the records that have been framed, and adds more input. */
   feed(chunk: Uint8Array): void {
     const { bytes, at, length } = this;
-    const needed = 2 * (length - at + chunk.length + 1);
+    const needed = 2 * (length - at + chunk.length + 4);
     if (needed > bytes.length) this.bytes = Buffer.allocUnsafeSlow(Math.max(needed, 2 * bytes.length));
     if (at > 0 || this.bytes !== bytes) bytes.copy(this.bytes, 0, at, length);
+    this.view = viewOf(this.bytes);
     this.bytes.set(chunk, length - at);
     this.origin += at;
     this.at = 0;
@@ -75,7 +74,7 @@ export class RecordScanner {
 
   /** Frames the next batch: whole records that start before the file offset `limit`. None means more input is needed. */
   scan(limit: number, most = BATCH_RECORDS): void {
-    const { bytes, cells, endsCell, separator, length, isFinal } = this;
+    const { bytes, view, cells, separator, length, isFinal } = this;
     const stop = Math.max(0, Math.min(length, limit - this.origin)) | 0;
     bytes[length] = LF; // A sentinel, so that the loop over a cell needs no other test.
     this.spare = bytes.length >> 1;
@@ -95,7 +94,7 @@ export class RecordScanner {
           if (at < 0) break;
         } else {
           cells[cell] = at;
-          while (endsCell[bytes[at]] === 0) at++;
+          at = endOfBareCell(view, at, separator);
           cells[cell + 1] = at;
         }
         cell += 2;
@@ -187,6 +186,26 @@ export class RecordScanner {
   private bound(cell: number, start: number, end: number): void {
     this.cells[cell] = start;
     this.cells[cell + 1] = end;
+  }
+}
+
+/** The offset of the next separator or line end. It looks at four bytes at a time, and so up to three beyond it. */
+function endOfBareCell(view: DataView, start: number, separator: number): number {
+  const separators = Math.imul(separator, 0x01010101);
+  for (let at = start; ; ) {
+    const word = view.getInt32(at, true);
+    const differences = word ^ separators;
+    // Subtracting borrows into the top bit of the first byte that is the separator, or a control code up to CR.
+    const stops = (((differences - 0x01010101) & ~differences) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
+    if (stops === 0) {
+      at += 4;
+      continue;
+    }
+    const shift = 24 - Math.clz32(stops & (0 - stops));
+    const byte = (word >> shift) & 0xff;
+    at += shift >> 3;
+    if (byte === separator || byte === LF || byte === CR) return at;
+    at++;
   }
 }
 

@@ -6,6 +6,7 @@ import { PlainDateTime } from "../../model/plain-date-time.js";
 import { forEveryInt, rankOfUnit, unitOfRank, type ValueOf, type ValueType } from "../../model/value-types.js";
 import type { ByteWriter } from "../../support/bytes.js";
 import { SHORT_TEXT, stringOfUnits, units } from "../../support/code-units.js";
+import { double, halves, wide } from "../../support/int64.js";
 
 export interface ByteReader {
   bytes: Uint8Array;
@@ -59,11 +60,6 @@ export const readValue: { readonly [T in ValueType]: (input: ByteReader) => Valu
 };
 
 const BIG_UNITS = 0xff;
-
-/** One 64-bit value seen three ways. Node runs on little-endian machines, so the low half is first. */
-const wide = new BigInt64Array(1);
-const halves = new Int32Array(wide.buffer);
-const double = new Float64Array(wide.buffer);
 
 /** An integer is a tag for its sign and length, and then only the bytes that matter, high first. */
 const ZERO_TAG = 0x80;

@@ -1,4 +1,4 @@
-import { ByteWriter, compareBytes, hashBytes } from "../../support/bytes.js";
+import { ByteWriter, compareBytes } from "../../support/bytes.js";
 
 const FIRST_SLOTS = 64;
 /** Each key is stored after its entry number and its length. */
@@ -15,17 +15,21 @@ export class KeyTable {
     return this.keys.length + this.slots.byteLength;
   }
 
-  /** The key's entry, or -1. */
-  find(view: DataView, start: number, length: number): number {
-    const key = this.slots[this.slotFor(hashBytes(view, start, length), view, start, length) + 1];
+  /** Reads what a `find` of this hash will most likely need, to bring it into the processor's cache. */
+  touch(hash: number): number {
+    return this.keys.bytes[this.slots[((hash << 1) & (this.slots.length - 2)) + 1]];
+  }
+
+  /** The key's entry, or -1. `hash` is what `hashBytes` gives for it. */
+  find(hash: number, view: DataView, start: number, length: number): number {
+    const key = this.slots[this.slotFor(hash, view, start, length) + 1];
     return key === 0 ? -1 : this.keys.view.getInt32(key - PREFIX, true);
   }
 
   /** Adds a key that `find` did not find, and gives its entry. */
-  add(view: DataView, start: number, length: number): number {
+  add(hash: number, view: DataView, start: number, length: number): number {
     if (4 * this.size >= this.slots.length) this.grow();
     const { keys } = this;
-    const hash = hashBytes(view, start, length);
     const slot = this.slotFor(hash, view, start, length);
     keys.reserve(PREFIX);
     keys.view.setInt32(keys.length, this.size, true);

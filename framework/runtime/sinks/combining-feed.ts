@@ -2,7 +2,7 @@ import type { Combiner, State } from "../../compiler/codegen/combiner.js";
 import type { Exchange } from "../../compiler/plan.js";
 import { namesOf } from "../../model/model.js";
 import type { AnyRow } from "../../model/value-types.js";
-import { ByteWriter } from "../../support/bytes.js";
+import { ByteWriter, hashBytes } from "../../support/bytes.js";
 import { writeInteger } from "../records/binary-values.js";
 import { KeyTable } from "../records/key-table.js";
 import { beginRecord, endRecord } from "../records/record.js";
@@ -19,6 +19,7 @@ import type { SorterFeed } from "./exchange-sink.js";
 export class CombiningFeed implements SorterFeed {
   private readonly table = new KeyTable();
   private readonly key = new ByteWriter();
+  private hash = 0;
   /** By entry. */
   private states: (State | undefined)[] = [];
   private groupLengths: number[] = [];
@@ -45,7 +46,7 @@ export class CombiningFeed implements SorterFeed {
     this.encodeGroup(key, row);
     const groupLength = key.length;
     writeInteger(key, 0);
-    const entry = this.table.find(key.view, 0, key.length);
+    const entry = this.find();
     if (entry < 0) {
       const state = combiner.start(row);
       this.insert(state, groupLength, heapSizeOf(textLengthOf(state), combiner.stateColumns.length));
@@ -84,12 +85,19 @@ export class CombiningFeed implements SorterFeed {
       key.length = groupLength;
       writeInteger(key, index + 1);
       encode(key, row);
-      if (this.table.find(key.view, 0, key.length) < 0) this.insert(undefined, groupLength, 0);
+      if (this.find() < 0) this.insert(undefined, groupLength, 0);
     }
   }
 
+  private find(): number {
+    const { view, length } = this.key;
+    this.hash = hashBytes(view, 0, length);
+    return this.table.find(this.hash, view, 0, length);
+  }
+
+  /** Adds the key that was just not found. */
   private insert(state: State | undefined, groupLength: number, heap: number): void {
-    this.table.add(this.key.view, 0, this.key.length);
+    this.table.add(this.hash, this.key.view, 0, this.key.length);
     this.states.push(state);
     this.groupLengths.push(groupLength);
     this.heap += 16 + heap;

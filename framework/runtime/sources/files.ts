@@ -1,8 +1,20 @@
 import { openSource } from "../../directio/inputs.js";
-import type { Codec } from "../../formats/format.js";
+import type { Codec, RowReader } from "../../formats/format.js";
 import { namesOf } from "../../model/model.js";
+import type { Place } from "../../support/errors.js";
 import type { Portion } from "../task.js";
 import type { Pipeline, Source } from "./source.js";
+
+class ReaderPlace implements Place {
+  constructor(
+    readonly file: string,
+    private readonly reader: RowReader,
+  ) {}
+
+  get line(): number | undefined {
+    return this.reader.line;
+  }
+}
 
 /** The rows of an input's splits. */
 export function fileSource(
@@ -15,7 +27,7 @@ export function fileSource(
     async feed({ splits }) {
       for (const split of splits) {
         const bytes = openSource(split);
-        host.origin = () => ({ file: bytes.name, line: reader.line });
+        host.origin = new ReaderPlace(bytes.name, reader);
         for await (const batch of reader.read(bytes, split)) {
           host.run(() => batch.forEach(entry));
           await drain();
