@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { main } from "../dist/build-tools/cli/main.js";
+import { createRequire } from "node:module";
 
-process.exitCode = await main(process.argv.slice(2));
+process.exitCode = await createRequire(import.meta.url)("#bundle").main(process.argv.slice(2));

@@ -1,9 +1,61 @@
-// Compiles everything into dist/, from nothing, so that no output of a deleted file is left to run.
+// Builds dist/ from nothing, so that no output of a deleted file is left to run.
 import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, join } from "node:path";
+import { buildSync } from "esbuild";
+import loadWabt from "wabt";
+
+const BUNDLE = "dist/framework/bundle";
 
 rmSync("dist", { recursive: true, force: true });
+
+// Each WebAssembly source becomes a module that holds its bytes, so that it can be bundled like any other.
+const wabt = await loadWabt();
+for (const path of readdirSync("framework", { recursive: true }).filter((name) => name.endsWith(".wat"))) {
+  const { buffer } = wabt.parseWat(path, readFileSync(join("framework", path), "utf8")).toBinary({});
+  const source = `export const WASM: Uint8Array = Buffer.from("${Buffer.from(buffer).toString("base64")}", "base64");\n`;
+  writeFileSync(join("framework", path.replace(/wat$/, "wasm.ts")), source);
+}
+
+// File by file: the declarations, and the tests with the modules that they import.
 const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
   stdio: "inherit",
 });
-process.exitCode = tsc.status ?? 1;
+if (tsc.status !== 0) process.exit(1);
+
+// What users run is one CommonJS file. Every thread loads it several times as fast as a tree of modules, and V8 can
+// treat its functions and tables as constants, which it never does with imports.
+const { metafile } = buildSync({
+  entryPoints: ["build-tools/bundle.ts"],
+  outfile: `${BUNDLE}/all.cjs`,
+  bundle: true,
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  external: ["commander"],
+  metafile: true,
+  minifySyntax: true,
+  sourcemap: true,
+  define: { "import.meta.url": "bundleUrl" },
+  banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+});
+
+const libraries = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+);
+const licenses = [...libraries].map((folder) => {
+  const file = readdirSync(folder).find((name) => /^licen[sc]e/i.test(name));
+  return `${basename(folder)}\n\n${readFileSync(join(folder, file), "utf8")}`;
+});
+writeFileSync(`${BUNDLE}/LICENSES.txt`, licenses.join("\n\n"));
+
+const bundle = createRequire(import.meta.url)("#bundle");
+for (const entry of ["sumida", "testkit"]) {
+  const names = Object.keys(bundle[entry]).join(", ");
+  const source = `import { createRequire } from "node:module";
+export const { ${names} } = createRequire(import.meta.url)("#bundle").${entry};
+`;
+  writeFileSync(`${BUNDLE}/${entry}.js`, source);
+}
+writeFileSync(`${BUNDLE}/worker.cjs`, 'require("#bundle").serveTasks();\n');

@@ -1,14 +1,14 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError, Option } from "commander";
 import { faultOf, formatFault, RequestError } from "../../framework/support/errors.js";
-import type { ExplainOptions } from "./explain.js";
+import { explain } from "./explain.js";
 import { Interruption } from "./interruption.js";
-import { argumentOption, broadcastLimitOption, type RunOptions } from "./options.js";
+import { argumentOption, broadcastLimitOption } from "./options.js";
+import { run } from "./run.js";
 
 const STATUS = { done: 0, failed: 1, invalid: 2, unparsable: 3 };
 const BATCH = "a TypeScript or JavaScript module that default-exports a batch";
 
-/** Each command loads its own code, so that none pays for the others at start-up. */
 function commands(): Command {
   const { version } = createRequire(import.meta.url)("sumida/package.json") as { version: string };
   const sumida = new Command("sumida").description("Runs batch applications.").version(version).exitOverride();
@@ -20,7 +20,7 @@ function commands(): Command {
     .option("--workers <n>", "worker threads (default: the cores)")
     .option("--memory <size>", "for the engine's buffers, over all workers (default: 256m for each)")
     .addOption(broadcastLimitOption())
-    .action(async (entry: string, options: RunOptions) => (await import("./run.js")).run(entry, options));
+    .action(run);
   sumida
     .command("explain")
     .description("check a batch, and print its plan without reading any data")
@@ -28,7 +28,7 @@ function commands(): Command {
     .addOption(argumentOption())
     .addOption(new Option("--format <format>", "how to print it").choices(["text", "json"]).default("text"))
     .addOption(broadcastLimitOption())
-    .action(async (entry: string, options: ExplainOptions) => (await import("./explain.js")).explain(entry, options));
+    .action(explain);
   return sumida;
 }
 

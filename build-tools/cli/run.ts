@@ -1,5 +1,8 @@
 import { ThreadEngine } from "../../framework/engines/local/thread-engine.js";
 import { printReport } from "../../framework/engines/tally.js";
+import { prepareBatch, runBatch } from "../../framework/launcher/launch.js";
+import { summarize } from "../../framework/launcher/summary.js";
+import { bundleBatch } from "../bundler.js";
 import { interruptible } from "./interruption.js";
 import { type RunOptions, resourcesOf, settingsOf } from "./options.js";
 
@@ -7,15 +10,10 @@ export async function run(entry: string, options: RunOptions): Promise<void> {
   const settings = settingsOf(options);
   const resources = resourcesOf(options);
   await interruptible(async (signal) => {
-    // The workers start first, so that they boot while the rest is loaded and the batch is bundled.
+    // The workers start first, so that they boot while the batch is bundled.
     const engine = new ThreadEngine(resources);
     try {
-      const [{ prepareBatch, runBatch }, { summarize }, module] = await Promise.all([
-        import("../../framework/launcher/launch.js"),
-        import("../../framework/launcher/summary.js"),
-        import("../bundler.js").then(({ bundleBatch }) => bundleBatch(entry, engine.scratch.path)),
-      ]);
-      const batch = await prepareBatch(module, options.argument);
+      const batch = await prepareBatch(await bundleBatch(entry, engine.scratch.path), options.argument);
       engine.serve(batch.application);
       for await (const jobflow of runBatch(batch, { engine, settings, signal, onReport: printReport })) {
         console.log(summarize(jobflow));

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { show } from "../support/wording.js";
-import { checkAmount, epochDayOf, isDate, isTime, pad, SECONDS_PER_DAY } from "./calendar.js";
+import { checkAmount, isTime, pad, SECONDS_PER_DAY } from "./calendar.js";
 import { PlainDate } from "./plain-date.js";
 
 const SPELLING = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?$/;
@@ -38,8 +38,8 @@ export class PlainDateTime {
     minute: number,
     second: number,
   ): PlainDateTime | undefined {
-    if (!isDate(year, month, day)) return undefined;
-    return PlainDateTime.onDate(PlainDate.ofEpochDay(epochDayOf(year, month, day)), hour, minute, second);
+    const date = PlainDate.ofParts(year, month, day);
+    return date && PlainDateTime.onDate(date, hour, minute, second);
   }
 
   /** @internal As `ofParts`. */

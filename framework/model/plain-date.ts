@@ -13,7 +13,8 @@ import {
 
 /** Files repeat few dates many times, so recent ones are shared. That spares both the arithmetic and the memory. */
 const RECENT = 4096;
-const recent: (PlainDate | undefined)[] = Array.from({ length: RECENT }, () => undefined);
+const byEpochDay = Array.from<PlainDate | undefined>({ length: RECENT });
+const byParts = Array.from<PlainDate | undefined>({ length: RECENT });
 
 /** A day of the years 1 to 9999, in no time zone. Two of them can be compared with `<`. */
 export class PlainDate {
@@ -39,19 +40,26 @@ export class PlainDate {
       typeof value === "string"
         ? (/^(\d{4})-(\d\d)-(\d\d)$/.exec(value)?.slice(1).map(Number) ?? [])
         : [value?.year, value?.month, value?.day];
-    if ([year, month, day].every(Number.isInteger) && isDate(year, month, day)) {
-      return PlainDate.ofEpochDay(epochDayOf(year, month, day));
-    }
+    const date = [year, month, day].every(Number.isInteger) ? PlainDate.ofParts(year, month, day) : undefined;
+    if (date) return date;
     throw new RangeError(`${show(value)} is not a date such as "2024-04-01"`);
+  }
+
+  /** @internal From integers; `undefined` where there is no such day. */
+  static ofParts(year: number, month: number, day: number): PlainDate | undefined {
+    const slot = (year * 372 + month * 31 + day) & (RECENT - 1);
+    const known = byParts[slot];
+    if (known !== undefined && known.day === day && known.month === month && known.year === year) return known;
+    return isDate(year, month, day) ? (byParts[slot] = PlainDate.ofEpochDay(epochDayOf(year, month, day))) : undefined;
   }
 
   /** @internal */
   static ofEpochDay(epochDay: number): PlainDate {
-    const known = recent[epochDay & (RECENT - 1)];
+    const known = byEpochDay[epochDay & (RECENT - 1)];
     if (known !== undefined && known.epochDay === epochDay) return known;
     if (epochDay < FIRST_EPOCH_DAY || epochDay > LAST_EPOCH_DAY) throw outOfRange();
     const date = new PlainDate(epochDay | 0);
-    recent[epochDay & (RECENT - 1)] = date;
+    byEpochDay[epochDay & (RECENT - 1)] = date;
     return date;
   }
 

@@ -6,7 +6,7 @@ import type { Node } from "../dsl/node.js";
 import type { JoinSpec } from "../dsl/spec.js";
 import type { Codec } from "../formats/format.js";
 import { sum } from "../support/collections.js";
-import { batchedJoin } from "./broadcasts/batched-join.js";
+import { broadcastJoin } from "./broadcasts/join.js";
 import { BroadcastTable } from "./broadcasts/table.js";
 import { viewContents } from "./broadcasts/view.js";
 import { merge, type Storage } from "./records/merger.js";
@@ -46,7 +46,7 @@ export class StageRunner {
           inputs[0].columns,
           (spec as JoinSpec).on.map((key) => key.left),
         );
-        return batchedJoin(this.tables.get(masterOf(operator)) as BroadcastTable, encodeKey, join, host);
+        return broadcastJoin(this.tables.get(masterOf(operator)) as BroadcastTable, encodeKey, join, host);
       },
     });
     const outputs = this.sinks.filter((sink) => sink instanceof OutputSink);
@@ -85,20 +85,18 @@ export class StageRunner {
     const exchange = work.plan.exchanges[id];
     const { spec } = work.plan.operators[exchange.operator];
     const runs = work.broadcasts[id];
-    const tableOf = (firstOnly: boolean, cacheBudget: number): BroadcastTable => {
-      const merger = merge(runs, {}, work.memory * SHARES.source, storage);
-      return new BroadcastTable(exchange, merger, { firstOnly, freezes: host.freezesRows }, cacheBudget);
-    };
-    if (spec.kind === "join") {
-      const cacheBudget = (work.memory * SHARES.masters) / Object.keys(work.broadcasts).length;
-      this.tables.set(id, tableOf(spec.mode.startsWith("master") && !spec.selects, cacheBudget));
-      return;
-    }
     const heap = sum(
       runs.flat().map(({ rows, address }) => rows * heapSizeOf(address.length / rows, exchange.columns.length)),
     );
-    if (heap > work.memory) host.tooLarge(exchange.operator, "its rows", work.memory);
-    host.views.set(this.nodes[exchange.operator], viewContents(tableOf(false, Infinity)));
+    const isView = spec.kind !== "join";
+    if (isView && heap > work.memory) host.tooLarge(exchange.operator, "its rows", work.memory);
+    const table = new BroadcastTable(exchange, merge(runs, {}, work.memory * SHARES.source, storage), {
+      firstOnly: !isView && spec.mode.startsWith("master") && !spec.selects,
+      isDecoded: isView || heap <= (work.memory * SHARES.masters) / Object.keys(work.broadcasts).length,
+      freezes: host.freezesRows,
+    });
+    if (isView) host.views.set(this.nodes[exchange.operator], viewContents(table));
+    else this.tables.set(id, table);
   }
 
   private addSink(step: SinkStep, budget: number): Sink {

@@ -1,4 +1,4 @@
-import { commas, evaluate, js } from "./code.js";
+import { type Code, commas, evaluate, js } from "./code.js";
 
 /** The most code units that `units` holds. Decoders give longer text to Node, whose fixed cost then matters little. */
 export const SHORT_TEXT = 128;
@@ -6,27 +6,37 @@ export const SHORT_TEXT = 128;
 /** Where a decoder puts the UTF-16 code units of the text at hand. */
 export const units = new Uint16Array(SHORT_TEXT);
 
-type Maker = (codes: Uint8Array | Uint16Array, start: number) => string;
-
 /**
- * For each length, a function that makes a string of that many codes; each is generated on first use. A call with a
+ * For each length, a function that makes a string of that many units; each is generated on first use. A call with a
  * fixed number of arguments is several times as fast as a spread or a call into Node, and unlike a substring its
  * result keeps no larger string alive.
  */
-function makersByLength(): Maker[] {
-  const makers: Maker[] = Array.from({ length: SHORT_TEXT + 1 }, (_, count) => (codes, start) => {
-    const args = commas(Array.from({ length: count }, (_, i) => js`codes[start + ${i}]`));
-    makers[count] = evaluate("string", {}, js`return (codes, start) => String.fromCharCode(${args});`);
-    return makers[count](codes, start);
+const makers: (() => string)[] = Array.from({ length: SHORT_TEXT + 1 }, (_, count) => () => {
+  const codes = commas(Array.from({ length: count }, (_, index) => js`units[${index}]`));
+  makers[count] = evaluate("string", { units }, js`return () => String.fromCharCode(${codes});`);
+  return makers[count]();
+});
+
+/** The first `count` of `units` as a string. */
+export const stringOfUnits = (count: number): string => makers[count]();
+
+/** The longest text that `stringOfAscii` makes. */
+const SHORT_ASCII = 16;
+
+function asciiCase(count: number): Code {
+  const words = Array.from({ length: Math.ceil(count / 4) }, (_, word) => {
+    const highBits = 0x80808080 >>> (8 * Math.max(0, 4 * (word + 1) - count));
+    return js`const word${word} = view.getInt32(start + ${4 * word}, true); if ((word${word} & ${highBits | 0}) !== 0) return undefined;`;
   });
-  return makers;
+  const codes = Array.from({ length: count }, (_, index) => js`(word${index >> 2} >> ${8 * (index & 3)}) & 0x7f`);
+  return js`case ${count}: { ${words} return String.fromCharCode(${commas(codes)}); }`;
 }
 
-const fromUnits = makersByLength();
-const fromBytes = makersByLength();
-
-export const stringOfUnits = (count: number): string => fromUnits[count](units, 0);
-
-/** For at most `SHORT_TEXT` bytes. */
-export const stringOfAscii = (bytes: Uint8Array, start: number, end: number): string =>
-  fromBytes[end - start](bytes, start);
+/** For the codes that most text fields hold. `undefined` if the bytes are many or not all ASCII. */
+export const stringOfAscii = evaluate<(view: DataView, start: number, end: number) => string | undefined>(
+  "ascii",
+  {},
+  js`return function stringOfAscii(view, start, end) {
+    switch (end - start) { ${Array.from({ length: SHORT_ASCII + 1 }, (_, count) => asciiCase(count))} }
+  };`,
+);

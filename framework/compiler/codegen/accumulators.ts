@@ -1,5 +1,6 @@
 import type { NamedAggregate } from "../../dsl/spec.js";
-import { Decimal } from "../../model/decimal.js";
+import type { Decimal } from "../../model/decimal.js";
+import { DecimalSum } from "../../model/decimal-sum.js";
 import { ExactSum } from "../../model/exact-sum.js";
 import { accept, type Column, compare, type ValueType } from "../../model/value-types.js";
 import { type Code, js } from "../../support/code.js";
@@ -25,7 +26,7 @@ export interface Accumulator {
 }
 
 /** What the templates below expect in scope. */
-export const ACCUMULATOR_BINDINGS = { Decimal, ExactSum, compare, narrow };
+export const ACCUMULATOR_BINDINGS = { DecimalSum, ExactSum, compare, narrow };
 
 /** Integers are added without bounds and narrowed at the end, so an overflow does not depend on the order of rows. */
 function narrow(type: "int" | "long" | "decimal", total: Decimal): unknown {
@@ -36,8 +37,17 @@ function narrow(type: "int" | "long" | "decimal", total: Decimal): unknown {
 const ROW_COUNT: Slot = { type: "int", initial: js`0`, add: js`held + 1`, merge: js`held + value` };
 const VALUE_COUNT: Slot = { ...ROW_COUNT, add: js`value === null ? held : held + 1` };
 
-const addExactly = js`value === null ? held : held === null ? Decimal.from(value) : held.plus(value)`;
-const EXACT_SUM: Slot = { type: "decimal", initial: js`null`, add: addExactly, merge: addExactly };
+function exactSum(source: ValueType): Slot {
+  const add = source === "decimal" ? js`add` : source === "long" ? js`addLong` : js`addInteger`;
+  return {
+    type: "decimal",
+    initial: js`null`,
+    add: js`value === null ? held : (held ?? new DecimalSum()).${add}(value)`,
+    merge: js`value === null ? held : held === null ? value : held.add(value.total())`,
+    store: js`held === null ? null : held.total()`,
+    load: js`held === null ? null : new DecimalSum().add(held)`,
+  };
+}
 
 const FLOATING_SUM: Slot = {
   type: "text",
@@ -58,7 +68,7 @@ function extreme(type: ValueType, isBetter: Code): Slot {
 export function accumulatorFor(aggregate: NamedAggregate, source: ValueType, result: Column): Accumulator {
   const itself = ([held]: readonly Code[]): Code => held;
   const isFloating = source === "float" || source === "double";
-  const sum = isFloating ? FLOATING_SUM : EXACT_SUM;
+  const sum = isFloating ? FLOATING_SUM : exactSum(source);
   switch (aggregate.function) {
     case "min":
       return { slots: [extreme(source, js`< 0`)], result: itself };
@@ -68,7 +78,9 @@ export function accumulatorFor(aggregate: NamedAggregate, source: ValueType, res
       return { slots: [{ type: source }], result: itself };
     case "sum": {
       const total = (held: Code): Code =>
-        isFloating ? js`(${held} ?? new ExactSum()).total()` : js`narrow(${result.type}, ${held} ?? Decimal.from(0))`;
+        isFloating
+          ? js`(${held} ?? new ExactSum()).total()`
+          : js`narrow(${result.type}, (${held} ?? new DecimalSum()).total())`;
       return {
         slots: [sum],
         result: ([held]) => (result.nullable ? js`${held} === null ? null : ${total(held)}` : total(held)),
@@ -77,10 +89,10 @@ export function accumulatorFor(aggregate: NamedAggregate, source: ValueType, res
     case "average": {
       const { exact } = aggregate;
       const mean = ([held, count]: readonly Code[]): Code => {
-        if (exact) return js`${held}.dividedBy(${count}, ${exact.scale}, ${exact.rounding})`;
+        if (exact) return js`${held}.total().dividedBy(${count}, ${exact.scale}, ${exact.rounding})`;
         return isFloating
           ? js`((total) => total && total / ${count})(${held}.total())`
-          : js`${held}.toNumber() / ${count}`;
+          : js`${held}.total().toNumber() / ${count}`;
       };
       return { slots: [sum, VALUE_COUNT], result: (slots) => js`${slots[0]} === null ? null : ${mean(slots)}` };
     }

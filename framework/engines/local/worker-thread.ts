@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import type { Application } from "../../runtime/application.js";
 import type { StageWork, Task, TaskResult } from "../../runtime/task.js";
@@ -15,7 +16,7 @@ export class WorkerThread {
   private death: SumidaError | undefined;
 
   constructor(scratchFolder: string) {
-    this.worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: scratchFolder });
+    this.worker = new Worker(createRequire(import.meta.url).resolve("#worker"), { workerData: scratchFolder });
     this.worker.on("message", (result: TaskResult) => this.waiting?.resolve(result));
     this.worker.on("error", (error) => this.died(diedOf(error)));
     this.worker.on("exit", (code) => this.died(exited(code)));

@@ -1,4 +1,3 @@
-// The entry point of a worker thread.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { type Application, describeBatch, loadBatch } from "../../runtime/application.js";
 import { failedResult, type StageWork, type Task, type TaskResult } from "../../runtime/task.js";
@@ -13,24 +12,31 @@ export interface Request {
   readonly task: Task;
 }
 
-const port = parentPort as MessagePort;
-const scratchFolder = workerData as string;
-let runner: Promise<TaskRunner>;
-let work: StageWork;
+/** Runs the tasks that the main thread sends, for as long as this thread lives. */
+export function serveTasks(): void {
+  const port = parentPort as MessagePort;
+  const scratchFolder = workerData as string;
+  let runner: Promise<TaskRunner>;
+  let work: StageWork;
 
-async function load({ module, args }: Application): Promise<TaskRunner> {
-  return new TaskRunner(describeBatch(await loadBatch(module), args), scratchFolder, { freezesRows: false });
+  async function run({ application, work: newWork, task }: Request): Promise<TaskResult> {
+    if (application) runner = load(application, scratchFolder);
+    work = newWork ?? work;
+    return withBlocks(scratchFolder, task.attempt, async (blocks) => (await runner).run(work, task, blocks));
+  }
+
+  port.on("message", (request: Request) => {
+    void run(request)
+      .catch((error: unknown) => failedResult(faultOf(error)))
+      .then(async (result) => {
+        await flushConsole();
+        port.postMessage(result);
+      });
+  });
 }
 
-async function serve(request: Request): Promise<TaskResult> {
-  if (request.application) runner = load(request.application);
-  work = request.work ?? work;
-  const { task } = request;
-  try {
-    return await withBlocks(scratchFolder, task.attempt, async (blocks) => (await runner).run(work, task, blocks));
-  } catch (error) {
-    return failedResult(faultOf(error));
-  }
+async function load({ module, args }: Application, scratchFolder: string): Promise<TaskRunner> {
+  return new TaskRunner(describeBatch(await loadBatch(module), args), scratchFolder, { freezesRows: false });
 }
 
 /** What the author's code printed goes by way of the main thread, and would be lost if this one were stopped first. */
@@ -39,10 +45,3 @@ async function flushConsole(): Promise<void> {
     if (stream.writableLength > 0) await new Promise((resolve) => stream.write("", resolve));
   }
 }
-
-port.on("message", (request: Request) => {
-  void serve(request).then(async (result) => {
-    await flushConsole();
-    port.postMessage(result);
-  });
-});

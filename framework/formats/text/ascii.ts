@@ -7,3 +7,4 @@ export const POINT = 0x2e;
 export const SLASH = 0x2f;
 export const ZERO = 0x30;
 export const COLON = 0x3a;
+export const LETTER_T = 0x54;

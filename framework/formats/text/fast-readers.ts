@@ -1,37 +1,37 @@
 import { isUtf8 } from "node:buffer";
-import { epochDayOf, isDate } from "../../model/calendar.js";
 import { Decimal, POWERS_OF_TEN } from "../../model/decimal.js";
 import { PlainDate } from "../../model/plain-date.js";
 import { PlainDateTime } from "../../model/plain-date-time.js";
 import { accept, type ValueOf, type ValueType } from "../../model/value-types.js";
 import { SHORT_TEXT, stringOfAscii, stringOfUnits, units } from "../../support/code-units.js";
 import { bigintOf } from "../../support/int64.js";
-import { COLON, MINUS, POINT, SLASH, SPACE, ZERO } from "./ascii.js";
+import { COLON, LETTER_T, MINUS, POINT, SLASH, SPACE, ZERO } from "./ascii.js";
 
 /** Any integer of this many digits is a safe one. */
 const SAFE_DIGITS = 15;
 
-type FastReader<T> = (bytes: Buffer, start: number, end: number) => T | undefined;
+type FastReader<T> = (view: DataView, start: number, end: number) => T | undefined;
 
 /**
  * Read each type's commonest spelling straight from bytes. They give `undefined` for anything else, right or wrong,
  * and `spellings.ts` then decides.
  */
 export const fastReaders: { readonly [T in ValueType]: FastReader<ValueOf[T]> } = {
-  boolean: (bytes, start, end) => BOOLEANS.get(readText(bytes, start, end)),
-  int8: (bytes, start, end) => accept.int8(readInteger(bytes, start, end)),
-  int16: (bytes, start, end) => accept.int16(readInteger(bytes, start, end)),
-  int32: (bytes, start, end) => accept.int32(readInteger(bytes, start, end)),
+  boolean: (view, start, end) => BOOLEANS.get(readText(view, start, end)),
+  int8: (view, start, end) => accept.int8(readInteger(view, start, end)),
+  int16: (view, start, end) => accept.int16(readInteger(view, start, end)),
+  int32: (view, start, end) => accept.int32(readInteger(view, start, end)),
   int: readInteger,
-  long(bytes, start, end) {
-    const value = readInteger(bytes, start, end);
-    return value === undefined ? undefined : bigintOf(value);
+  long(view, start, end) {
+    const first = afterSign(view, start);
+    const size = readNatural(view, first, end);
+    return size < 0 ? undefined : bigintOf(first === start ? size : 0 - size);
   },
   float: () => undefined,
   double: readDouble,
   decimal: readDecimal,
   text: readText,
-  date: (bytes, start, end) => (end - start === 10 ? readDate(bytes, start) : undefined),
+  date: (view, start, end) => (end - start === 10 ? readDate(view, start) : undefined),
   datetime: readDateTime,
   timestamp: () => undefined,
 };
@@ -41,96 +41,121 @@ const BOOLEANS = new Map<string | undefined, boolean>([
   ["false", false],
 ]);
 
-function readInteger(bytes: Buffer, start: number, end: number): number | undefined {
-  const first = bytes[start] === MINUS ? start + 1 : start;
-  if (first >= end || end - first > SAFE_DIGITS) return undefined;
-  let value = 0;
-  for (let at = first; at < end; at++) {
-    const digit = bytes[at] - ZERO;
-    if (digit < 0 || digit > 9) return undefined;
-    value = value * 10 + digit;
-  }
-  return first === start ? value : 0 - value;
+const afterSign = (view: DataView, start: number): number => (view.getUint8(start) === MINUS ? start + 1 : start);
+
+/** One to four digits at once, or -1 if a byte is no digit. */
+function readQuad(view: DataView, start: number, count: number): number {
+  const digits = (view.getInt32(start, true) ^ 0x30303030) << (32 - 8 * count);
+  if ((((digits + 0x76767676) | digits) & 0x80808080) !== 0) return -1;
+  const pairs = (Math.imul(digits, 10) + (digits >> 8)) & 0x00ff00ff;
+  return (pairs & 0xff) * 100 + (pairs >> 16);
 }
 
-function readDecimal(bytes: Buffer, start: number, end: number): Decimal | undefined {
-  const first = bytes[start] === MINUS ? start + 1 : start;
+/** Negative where there is no safe one. */
+function readNatural(view: DataView, start: number, end: number): number {
+  if (end <= start || end - start > SAFE_DIGITS) return -1;
+  let at = start + ((end - start - 1) & 3) + 1;
+  let value = readQuad(view, start, at - start);
+  for (; at < end && value >= 0; at += 4) {
+    const quad = readQuad(view, at, 4);
+    value = quad < 0 ? -1 : value * 10_000 + quad;
+  }
+  return value;
+}
+
+function readInteger(view: DataView, start: number, end: number): number | undefined {
+  const first = afterSign(view, start);
+  const size = readNatural(view, first, end);
+  return size < 0 ? undefined : first === start ? size : 0 - size;
+}
+
+function readDecimal(view: DataView, start: number, end: number): Decimal | undefined {
+  const first = afterSign(view, start);
   if (first >= end || end - first > SAFE_DIGITS) return undefined;
   let value = 0;
   let scale = 0;
   for (let at = first; at < end; at++) {
-    const digit = bytes[at] - ZERO;
-    if (digit >= 0 && digit <= 9) value = value * 10 + digit;
-    else if (bytes[at] === POINT && scale === 0 && at + 1 < end) scale = end - at - 1;
+    const digit = view.getUint8(at) - ZERO;
+    if (digit >>> 0 <= 9) value = value * 10 + digit;
+    else if (digit === POINT - ZERO && scale === 0 && at + 1 < end) scale = end - at - 1;
     else return undefined;
   }
   return Decimal.ofSafeUnits(first === start ? value : 0 - value, scale);
 }
 
 /** Both operands are exact, so the one division rounds correctly. Zero is left out for the sake of its sign. */
-function readDouble(bytes: Buffer, start: number, end: number): number | undefined {
-  const decimal = readDecimal(bytes, start, end);
+function readDouble(view: DataView, start: number, end: number): number | undefined {
+  const decimal = readDecimal(view, start, end);
   return decimal === undefined || decimal.units === 0
     ? undefined
     : Number(decimal.units) / POWERS_OF_TEN[decimal.scale];
 }
 
-/** Negative, also when multiplied and added to others, if either byte is no digit. */
-function twoDigits(bytes: Buffer, at: number): number {
-  const tens = bytes[at] - ZERO;
-  const ones = bytes[at + 1] - ZERO;
-  return tens >>> 0 <= 9 && ones >>> 0 <= 9 ? tens * 10 + ones : -10_000;
+/** The value of two digits, by their bytes as one big-endian word. Other bytes give a value that no sum can undo. */
+const PAIRS = new Int16Array(0x10000).fill(-10_000);
+for (let value = 0; value < 100; value++) PAIRS[((ZERO + Math.floor(value / 10)) << 8) | (ZERO + (value % 10))] = value;
+
+const twoDigits = (view: DataView, at: number): number => PAIRS[view.getUint16(at)];
+
+function readDate(view: DataView, at: number): PlainDate | undefined {
+  const mark = view.getUint8(at + 4);
+  if ((mark !== MINUS && mark !== SLASH) || view.getUint8(at + 7) !== mark) return undefined;
+  const year = twoDigits(view, at) * 100 + twoDigits(view, at + 2);
+  return PlainDate.ofParts(year, twoDigits(view, at + 5), twoDigits(view, at + 8));
 }
 
-function readDate(bytes: Buffer, at: number): PlainDate | undefined {
-  const mark = bytes[at + 4];
-  if ((mark !== MINUS && mark !== SLASH) || bytes[at + 7] !== mark) return undefined;
-  const year = twoDigits(bytes, at) * 100 + twoDigits(bytes, at + 2);
-  const month = twoDigits(bytes, at + 5);
-  const day = twoDigits(bytes, at + 8);
-  return isDate(year, month, day) ? PlainDate.ofEpochDay(epochDayOf(year, month, day)) : undefined;
-}
-
-function readDateTime(bytes: Buffer, at: number, end: number): PlainDateTime | undefined {
-  if (end - at !== 19 || bytes[at + 13] !== COLON || bytes[at + 16] !== COLON) return undefined;
-  const date = bytes[at + 10] === SPACE || bytes[at + 10] === 0x54 /* T */ ? readDate(bytes, at) : undefined;
+function readDateTime(view: DataView, at: number, end: number): PlainDateTime | undefined {
+  if (end - at !== 19 || view.getUint8(at + 13) !== COLON || view.getUint8(at + 16) !== COLON) return undefined;
+  const gap = view.getUint8(at + 10);
+  const date = gap === SPACE || gap === LETTER_T ? readDate(view, at) : undefined;
   return (
-    date && PlainDateTime.onDate(date, twoDigits(bytes, at + 11), twoDigits(bytes, at + 14), twoDigits(bytes, at + 17))
+    date && PlainDateTime.onDate(date, twoDigits(view, at + 11), twoDigits(view, at + 14), twoDigits(view, at + 17))
   );
 }
 
-/** Gives `undefined` only for bytes that are not UTF-8. */
-export function readText(bytes: Buffer, start: number, end: number): string | undefined {
-  let at = start;
-  while (at < end && bytes[at] < 0x80) at++;
-  if (at === end && end - start <= SHORT_TEXT) return stringOfAscii(bytes, start, end);
-  const count = decodeShortText(bytes, start, end);
-  if (count >= 0) return stringOfUnits(count);
-  return isUtf8(bytes.subarray(start, end)) ? bytes.toString("utf8", start, end) : undefined;
+function readText(view: DataView, start: number, end: number): string | undefined {
+  return (view.getUint8(start) < 0x80 ? stringOfAscii(view, start, end) : undefined) ?? readOtherText(view, start, end);
 }
 
-/** As `readText`, for a column that nobody reads. */
-export function isText(bytes: Buffer, start: number, end: number): boolean {
-  return decodeShortText(bytes, start, end) >= 0 || isUtf8(bytes.subarray(start, end));
+function readOtherText(view: DataView, start: number, end: number): string | undefined {
+  const count = end - start > SHORT_TEXT ? -1 : decodeUnits(view, start, end);
+  return count < 0 ? readLongText(view, start, end) : stringOfUnits(count);
+}
+
+const readLongText = (view: DataView, start: number, end: number): string | undefined =>
+  decodeUtf8(Buffer.from(view.buffer, view.byteOffset + start, end - start));
+
+/** `undefined` for bytes that are not UTF-8. */
+export const decodeUtf8 = (bytes: Buffer): string | undefined => (isUtf8(bytes) ? bytes.toString() : undefined);
+
+/** For a column that nobody reads: true if it is surely UTF-8. */
+export function isText(view: DataView, start: number, end: number): boolean {
+  if (isAscii(view, start, end) || (end - start <= SHORT_TEXT && decodeUnits(view, start, end) >= 0)) return true;
+  return isUtf8(new Uint8Array(view.buffer, view.byteOffset + start, end - start));
+}
+
+/** Like `decodeUnits`, it loads whole words, and so up to three bytes past the end. */
+function isAscii(view: DataView, start: number, end: number): boolean {
+  let at = start;
+  for (; at + 4 < end; at += 4) if ((view.getInt32(at, true) & 0x80808080) !== 0) return false;
+  return at === end || ((view.getInt32(at, true) << (8 * (at + 4 - end))) & 0x80808080) === 0;
 }
 
 /** Decodes ASCII and the three-byte codes, which Japanese is made of, into `units`. Gives -1 for anything else. */
-function decodeShortText(bytes: Buffer, start: number, end: number): number {
-  if (end - start > SHORT_TEXT) return -1;
+function decodeUnits(view: DataView, start: number, end: number): number {
   let count = 0;
-  for (let at = start; at < end; ) {
-    const lead = bytes[at];
-    if (lead < 0x80) {
-      units[count++] = lead;
+  let at = start;
+  while (at < end) {
+    const word = view.getInt32(at, true);
+    if ((word & 0x80) === 0) {
+      units[count++] = word & 0x7f;
       at++;
-      continue;
+    } else {
+      const unit = ((word & 0x0f) << 12) | ((word >> 2) & 0xfc0) | ((word >> 16) & 0x3f);
+      if ((word & 0xc0c0f0) !== 0x8080e0 || unit < 0x800 || (unit & 0xf800) === 0xd800) return -1;
+      units[count++] = unit;
+      at += 3;
     }
-    if (at + 3 > end) return -1;
-    const code = (lead << 16) | (bytes[at + 1] << 8) | bytes[at + 2];
-    const unit = ((code >> 4) & 0xf000) | ((code >> 2) & 0xfc0) | (code & 0x3f);
-    if ((code & 0xf0c0c0) !== 0xe08080 || unit < 0x800 || (unit & 0xf800) === 0xd800) return -1;
-    units[count++] = unit;
-    at += 3;
   }
-  return count;
+  return at === end ? count : -1;
 }

@@ -29,10 +29,8 @@ export const fastWriters: { readonly [T in ValueType]?: FastWriter<ValueOf[T]> }
 };
 
 /** Each number below 10,000 as its four digits, the first in the lowest byte. */
-const QUADS = new Int32Array(10_000).map((_, n) => {
-  const digit = (place: number): number => ZERO + (Math.floor(n / place) % 10);
-  return digit(1000) | (digit(100) << 8) | (digit(10) << 16) | (digit(1) << 24);
-});
+const QUADS = new Int32Array(10_000).fill(0x30303030);
+for (let n = 1; n < QUADS.length; n++) QUADS[n] = (QUADS[(n / 10) | 0] >> 8) | ((ZERO + (n % 10)) << 24);
 
 function writeAscii(view: DataView, at: number, text: string): number {
   for (let i = 0; i < text.length; i++) view.setUint8(at + i, text.charCodeAt(i));

@@ -2,7 +2,7 @@ import type { Value } from "../../model/value-types.js";
 import { type Fault, SumidaError } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import { diagnoseBytes, diagnoseCount, diagnoseFlaw, diagnoseValue } from "./diagnoses.js";
-import { readText } from "./fast-readers.js";
+import { decodeUtf8 } from "./fast-readers.js";
 import type { RecordScanner } from "./scanner.js";
 import type { TextColumn, TextSettings } from "./settings.js";
 import { parse } from "./spellings.js";
@@ -77,8 +77,7 @@ export class Records {
 
   /** `undefined` where the cell is not UTF-8. */
   text(position: number): string | undefined {
-    const bytes = this.scanner.cellBytes(this.current, position);
-    return readText(bytes, 0, bytes.length);
+    return decodeUtf8(this.scanner.cellBytes(this.current, position));
   }
 
   isBlank(): boolean {

@@ -23,7 +23,7 @@ export function rowLoop(
   );
   const body = js`
     return function forEach(visit) {
-      const { bytes, cells, firstCells, count } = scanner;
+      const { bytes, view, cells, firstCells, count } = scanner;
       for (let record = 0; record < count; record++) {
         records.current = record;
         const first = firstCells[record];
@@ -40,11 +40,11 @@ export function rowLoop(
 }
 
 function cellSource({ type, nullable }: TextColumn, index: number, position: number, isWanted: boolean): Code {
-  const cell = js`bytes, cells[first + ${2 * position}], cells[first + ${2 * position + 1}]`;
+  const cell = js`cells[first + ${2 * position}], cells[first + ${2 * position + 1}]`;
   const plain = js`records.value(${index}, ${position})`;
-  if (type === "text" && !isWanted) return js`isText(${cell}) || ${plain}`;
-  const value = js`fast[${type}](${cell}) ?? ${plain}`;
-  return nullable ? js`isNull(${cell}) ? null : ${value}` : value;
+  if (type === "text" && !isWanted) return js`isText(view, ${cell}) || ${plain}`;
+  const value = js`fast[${type}](view, ${cell}) ?? ${plain}`;
+  return nullable ? js`isNull(bytes, ${cell}) ? null : ${value}` : value;
 }
 
 const isNull = (bytes: Buffer, start: number, end: number): boolean => start === end && !isQuotedAt(bytes, start);

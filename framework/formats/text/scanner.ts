@@ -1,5 +1,6 @@
 import { KiB, MiB, viewOf } from "../../support/bytes.js";
 import { CR, LF, QUOTE } from "./ascii.js";
+import { findMarks, marks, NO_MORE_MARKS } from "./marks.js";
 
 export const MAX_RECORD_BYTES = 16 * MiB;
 export const MAX_FIELDS = 32_768;
@@ -7,6 +8,9 @@ export const MAX_FIELDS = 32_768;
 /** Small enough that a batch's bytes and cells are still in the processor's cache when they are converted. */
 const BATCH_RECORDS = 512;
 const BATCH_CELLS = 8192;
+
+/** Readers load whole words, so this many bytes follow any cell. */
+const CELL_PADDING = 16;
 
 export type Flaw = "open-quote" | "text-after-quote" | "too-long" | "too-many-fields";
 
@@ -21,6 +25,7 @@ const UNCLOSED = -2;
  */
 export class RecordScanner {
   bytes = Buffer.allocUnsafeSlow(2 * 512 * KiB);
+  view = viewOf(this.bytes);
   readonly cells = new Int32Array(2 * (BATCH_CELLS + MAX_FIELDS));
   /** Record `r` of the batch has the entries of `cells` from `firstCells[r]` up to `firstCells[r + 1]`. */
   readonly firstCells = new Int32Array(BATCH_RECORDS + 1);
@@ -41,7 +46,6 @@ export class RecordScanner {
   /** Whether the window reaches the end of the file. */
   isFinal = false;
 
-  private view = viewOf(this.bytes);
   private spare = 0;
   private quotedLineEnds = 0;
 
@@ -62,7 +66,7 @@ export class RecordScanner {
   /** Drops the records that have been framed, and adds more input. */
   feed(chunk: Uint8Array): void {
     const { bytes, at, length } = this;
-    const needed = 2 * (length - at + chunk.length + 4);
+    const needed = 2 * (length - at + chunk.length + CELL_PADDING);
     if (needed > bytes.length) this.bytes = Buffer.allocUnsafeSlow(Math.max(needed, 2 * bytes.length));
     if (at > 0 || this.bytes !== bytes) bytes.copy(this.bytes, 0, at, length);
     this.view = viewOf(this.bytes);
@@ -74,13 +78,16 @@ export class RecordScanner {
 
   /** Frames the next batch: whole records that start before the file offset `limit`. None means more input is needed. */
   scan(limit: number, most = BATCH_RECORDS): void {
-    const { bytes, view, cells, separator, length, isFinal } = this;
+    const { bytes, cells, separator, length, isFinal } = this;
     const stop = Math.max(0, Math.min(length, limit - this.origin)) | 0;
-    bytes[length] = LF; // A sentinel, so that the loop over a cell needs no other test.
+    bytes[length] = LF; // A sentinel, so that the last record has a mark to end at.
     this.spare = bytes.length >> 1;
     this.flaw = undefined;
     let count = 0;
     let cell = 0;
+    let marked = this.at;
+    let nextMark = 0;
+    marks[0] = NO_MORE_MARKS;
 
     while (count < most && cell < 2 * BATCH_CELLS && this.at < stop && this.flaw === undefined) {
       const start = this.at;
@@ -88,18 +95,29 @@ export class RecordScanner {
       let at = start;
       let last = 0;
       this.quotedLineEnds = 0;
-      do {
-        if (bytes[at] === QUOTE) {
+      for (;;) {
+        const mark = marks[nextMark++];
+        if (mark < at) {
+          if (mark !== NO_MORE_MARKS) continue;
+          marked = findMarks(bytes, Math.max(marked, at), length + 1, separator);
+          nextMark = 0;
+          continue;
+        }
+        last = bytes[mark];
+        if (last !== QUOTE) {
+          cells[cell] = at;
+          cells[cell + 1] = mark;
+          at = mark + 1;
+        } else if (mark === at) {
           at = this.scanQuoted(at + 1, cell);
           if (at < 0) break;
+          last = bytes[at++];
         } else {
-          cells[cell] = at;
-          at = endOfBareCell(view, at, separator);
-          cells[cell + 1] = at;
+          continue; // Inside a bare cell, a quote is text.
         }
         cell += 2;
-        last = bytes[at++];
-      } while (last === separator);
+        if (last !== separator) break;
+      }
 
       let flaw: Flaw | undefined;
       if (at === UNCLOSED) flaw = "open-quote";
@@ -186,26 +204,6 @@ export class RecordScanner {
   private bound(cell: number, start: number, end: number): void {
     this.cells[cell] = start;
     this.cells[cell + 1] = end;
-  }
-}
-
-/** The offset of the next separator or line end. It looks at four bytes at a time, and so up to three beyond it. */
-function endOfBareCell(view: DataView, start: number, separator: number): number {
-  const separators = Math.imul(separator, 0x01010101);
-  for (let at = start; ; ) {
-    const word = view.getInt32(at, true);
-    const differences = word ^ separators;
-    // Subtracting borrows into the top bit of the first byte that is the separator, or a control code up to CR.
-    const stops = (((differences - 0x01010101) & ~differences) | ((word - 0x0e0e0e0e) & ~word)) & 0x80808080;
-    if (stops === 0) {
-      at += 4;
-      continue;
-    }
-    const shift = 24 - Math.clz32(stops & (0 - stops));
-    const byte = (word >> shift) & 0xff;
-    at += shift >> 3;
-    if (byte === separator || byte === LF || byte === CR) return at;
-    at++;
   }
 }
 

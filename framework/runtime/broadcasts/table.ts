@@ -1,74 +1,76 @@
 import type { Exchange } from "../../compiler/plan.js";
 import type { AnyRow } from "../../model/value-types.js";
-import { ByteWriter, hashBytes } from "../../support/bytes.js";
-import { KeyTable } from "../records/key-table.js";
+import { ByteWriter } from "../../support/bytes.js";
+import { KEY_PADDING, KeyTable } from "../records/key-table.js";
 import type { Merger } from "../records/merger.js";
-import { groupLengthOf, HEADER, sizeOf } from "../records/record.js";
-import { type Decode, heapSizeOf, recordDecoder } from "../records/row-codec.js";
+import { groupLengthOf, HEADER } from "../records/record.js";
+import { recordDecoder } from "../records/row-codec.js";
+import { type RowShelf, shelfOfRecords, shelfOfValues } from "./shelves.js";
 
-const NO_ROWS: readonly AnyRow[] = [];
-/** Decoding a longer list than this for every lookup would be quadratic, so such lists are always kept. */
-const SHORT_LIST = 16;
+/** Making a longer list than this for every lookup would be quadratic, so such lists are made once and shared. */
+const SHORT_LIST = 8;
 
-/**
- * A whole exchange in memory, by group key. The records stay binary, which is compact and quick to load. A key's rows
- * are decoded when it is first looked up, and kept for as long as `cacheBudget` lasts.
- */
+export interface TableOptions {
+  /** Whether only the first row of each key is ever wanted. */
+  readonly firstOnly: boolean;
+  /** Whether the rows fit in memory as values. If not they stay binary, and are decoded for every lookup. */
+  readonly isDecoded: boolean;
+  readonly freezes: boolean;
+}
+
+/** A whole exchange in memory, by group key. Rows are numbered in key order, and `keys` gives each key's first. */
 export class BroadcastTable {
   readonly keys = new KeyTable();
-  private readonly records = new ByteWriter();
-  /** Where the records of each entry start, and then where the last ends. */
-  private readonly starts: number[] = [];
-  private readonly cache: (readonly AnyRow[] | undefined)[] = [];
-  private readonly decode: Decode;
+  readonly shelf: RowShelf;
+  /** At the first row of each key, how many rows the key has. */
+  private readonly counts: Int32Array;
+  private readonly longLists = new Map<number, readonly AnyRow[]>();
 
   constructor(
     readonly exchange: Exchange,
     merger: Merger,
-    options: { firstOnly: boolean; freezes: boolean },
-    private cacheBudget: number,
+    { firstOnly, isDecoded, freezes }: TableOptions,
   ) {
-    const { keys, records } = this;
+    this.shelf = isDecoded ? shelfOfValues(exchange, freezes) : shelfOfRecords(recordDecoder(exchange, freezes));
+    const counts: number[] = [];
+    const key = new ByteWriter();
     for (; !merger.top.isDone; merger.advance()) {
-      const { view, record } = merger.top;
-      const length = groupLengthOf(view, record);
-      const hash = hashBytes(view, record + HEADER, length);
-      if (keys.find(hash, view, record + HEADER, length) < 0) {
-        keys.add(hash, view, record + HEADER, length);
-        this.starts.push(records.length);
-        this.cache.push(undefined);
-      } else if (options.firstOnly) {
-        continue;
-      }
-      records.copy(view, record, sizeOf(view, record));
+      const { bytes, view, record } = merger.top;
+      key.length = 0;
+      key.copy(view, record + HEADER, groupLengthOf(view, record));
+      key.reserve(KEY_PADDING);
+      const first = this.keys.find(key.view, 0, key.length);
+      if (first < 0) this.keys.add(key.view, 0, key.length, counts.length);
+      else if (firstOnly) continue;
+      else counts[first]++;
+      counts.push(1);
+      this.shelf.add(bytes, view, record);
     }
-    this.starts.push(records.length);
-    this.decode = recordDecoder(exchange, options.freezes);
+    this.counts = Int32Array.from(counts);
   }
 
   /** For what `keys.find` gave. */
-  rowsOf(entry: number): readonly AnyRow[] {
-    return entry < 0 ? NO_ROWS : (this.cache[entry] ?? this.load(entry));
+  rowsAt(first: number): readonly AnyRow[] {
+    if (first < 0) return [];
+    const count = this.counts[first];
+    if (count <= SHORT_LIST) return this.list(first, count);
+    // Frozen, because sorting it in place would change what the next lookup sees.
+    const rows = this.longLists.get(first) ?? Object.freeze(this.list(first, count));
+    this.longLists.set(first, rows);
+    return rows;
+  }
+
+  countAt(first: number): number {
+    return this.counts[first];
   }
 
   all(): AnyRow[] {
-    return this.cache.flatMap((_, entry) => this.rowsOf(entry));
+    return this.list(0, this.counts.length);
   }
 
-  private load(entry: number): readonly AnyRow[] {
-    const { bytes, view } = this.records;
-    const decoded: AnyRow[] = [];
-    let size = 0;
-    for (let record = this.starts[entry]; record < this.starts[entry + 1]; record += sizeOf(view, record)) {
-      decoded.push(this.decode(bytes, view, record));
-      size += heapSizeOf(sizeOf(view, record), this.exchange.columns.length);
-    }
-    // A grown array has spare room, which a copy has not.
-    const rows = decoded.slice();
-    if (size <= this.cacheBudget || rows.length > SHORT_LIST) {
-      this.cache[entry] = rows;
-      this.cacheBudget -= size;
-    }
+  private list(first: number, count: number): AnyRow[] {
+    const rows: AnyRow[] = [];
+    for (let row = first; row < first + count; row++) rows.push(this.shelf.row(row));
     return rows;
   }
 }

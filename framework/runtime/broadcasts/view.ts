@@ -2,8 +2,9 @@ import type { ViewContents } from "../../dsl/scope.js";
 import { kindOf } from "../../model/field.js";
 import { columnNamed, namesOf } from "../../model/model.js";
 import { type AnyRow, accept, type Column, expectedOf } from "../../model/value-types.js";
-import { ByteWriter, hashBytes } from "../../support/bytes.js";
+import { ByteWriter } from "../../support/bytes.js";
 import { plural, quote, show } from "../../support/wording.js";
+import { KEY_PADDING } from "../records/key-table.js";
 import { keyEncoder } from "../records/row-codec.js";
 import type { BroadcastTable } from "./table.js";
 
@@ -39,9 +40,8 @@ export function viewContents(table: BroadcastTable): ViewContents {
       }
       bytes.length = 0;
       encode(bytes, key.map(accepted) as unknown as AnyRow);
-      const entry = table.keys.find(hashBytes(bytes.view, 0, bytes.length), bytes.view, 0, bytes.length);
-      // Every call shares the list, so sorting it in place would change what the next one sees.
-      return Object.freeze(table.rowsOf(entry));
+      bytes.reserve(KEY_PADDING);
+      return table.rowsAt(table.keys.find(bytes.view, 0, bytes.length));
     },
     all: () => (all ??= table.all()),
   };

@@ -1,82 +1,130 @@
-import { ByteWriter, compareBytes } from "../../support/bytes.js";
+import { ByteWriter, compareBytes, hashBytes, mix } from "../../support/bytes.js";
 
 const FIRST_SLOTS = 64;
-/** Each key is stored after its entry number and its length. */
-const PREFIX = 8;
+/** A slot is three words of key and then the value plus one, which is 0 in a free slot and negated for a long key. */
+const SLOT_WORDS = 4;
+/** A key this short is held in its slot, so one cache miss finds it. A longer one's slot has its hash, length and offset. */
+const SHORT_KEY = 12;
 
-/** Numbers keys from 0 as they are added. Hashing their bytes needs no string, and serves keys of any kinds. */
+/** The most keys that `findAll` takes. */
+export const KEY_BATCH = 64;
+/** For each of them, its hash and its words. */
+const batch = new Int32Array(4 * KEY_BATCH);
+
+/** Room that must follow a key in its buffer, since keys are loaded in whole words. */
+export const KEY_PADDING = SHORT_KEY;
+
+/** Four bytes of a short key, with zeros for those past its end. No key begins another, so that loses nothing. */
+function wordOf(view: DataView, start: number, length: number, offset: number): number {
+  const left = length - offset;
+  if (left <= 0) return 0;
+  const word = view.getInt32(start + offset, true);
+  return left >= 4 ? word : word & ~(-1 << (8 * left));
+}
+
+const hashOfWords = (first: number, second: number, third: number): number => mix(mix(mix(first) ^ second) ^ third);
+
+/** A hash table from keys to natural numbers. Keys are bytes, which needs no string and serves keys of any kinds. */
 export class KeyTable {
-  size = 0;
-  private readonly keys = new ByteWriter();
-  /** Pairs of a hash and an offset in `keys`; offset 0 marks a free slot. */
-  private slots = new Int32Array(2 * FIRST_SLOTS);
+  private size = 0;
+  private slots = new Int32Array(SLOT_WORDS * FIRST_SLOTS);
+  private readonly longKeys = new ByteWriter();
 
-  get bytesUsed(): number {
-    return this.keys.length + this.slots.byteLength;
+  /** The key's value, or -1. */
+  find(view: DataView, start: number, length: number): number {
+    if (length > SHORT_KEY) return this.findLong(hashBytes(view, start, length), view, start, length);
+    const first = wordOf(view, start, length, 0);
+    const second = wordOf(view, start, length, 4);
+    const third = wordOf(view, start, length, 8);
+    return this.findShort(hashOfWords(first, second, third), first, second, third);
   }
 
-  /** Reads what a `find` of this hash will most likely need, to bring it into the processor's cache. */
-  touch(hash: number): number {
-    return this.keys.bytes[this.slots[((hash << 1) & (this.slots.length - 2)) + 1]];
-  }
-
-  /** The key's entry, or -1. `hash` is what `hashBytes` gives for it. */
-  find(hash: number, view: DataView, start: number, length: number): number {
-    const key = this.slots[this.slotFor(hash, view, start, length) + 1];
-    return key === 0 ? -1 : this.keys.view.getInt32(key - PREFIX, true);
-  }
-
-  /** Adds a key that `find` did not find, and gives its entry. */
-  add(hash: number, view: DataView, start: number, length: number): number {
-    if (4 * this.size >= this.slots.length) this.grow();
-    const { keys } = this;
-    const slot = this.slotFor(hash, view, start, length);
-    keys.reserve(PREFIX);
-    keys.view.setInt32(keys.length, this.size, true);
-    keys.view.setInt32(keys.length + 4, length, true);
-    keys.length += PREFIX;
-    this.slots[slot] = hash;
-    this.slots[slot + 1] = keys.length;
-    keys.copy(view, start, length);
-    return this.size++;
-  }
-
-  /** Visits the keys in the order in which they were added, and forgets them. */
-  drain(visit: (entry: number, view: DataView, start: number, length: number) => void): void {
-    const { view } = this.keys;
-    for (let entry = 0, at = 0; entry < this.size; entry++) {
-      const length = view.getInt32(at + 4, true);
-      visit(entry, view, at + PREFIX, length);
-      at += PREFIX + length;
-    }
-    this.size = this.keys.length = 0;
-    this.slots = new Int32Array(2 * FIRST_SLOTS);
-  }
-
-  /** The slot that holds the key, or else the free one where it belongs. */
-  private slotFor(hash: number, view: DataView, start: number, length: number): number {
+  /**
+   * As `find`, for the `count` keys that `starts` bounds. In a large table each is a cache miss, and only in a short
+   * loop of independent loads does the processor wait for many at once.
+   */
+  findAll(view: DataView, starts: Int32Array, count: number, values: Int32Array): void {
     const { slots } = this;
-    const keys = this.keys.view;
-    const mask = slots.length - 2;
-    for (let slot = (hash << 1) & mask; ; slot = (slot + 2) & mask) {
-      const key = slots[slot + 1];
-      if (key === 0) return slot;
-      if (slots[slot] === hash && compareBytes(keys, key, keys.getInt32(key - 4, true), view, start, length) === 0)
-        return slot;
+    for (let i = 0; i < count; i++) {
+      const start = starts[i];
+      const length = starts[i + 1] - start;
+      const first = wordOf(view, start, length, 0);
+      const second = wordOf(view, start, length, 4);
+      const third = wordOf(view, start, length, 8);
+      batch[4 * i] = length > SHORT_KEY ? hashBytes(view, start, length) : hashOfWords(first, second, third);
+      batch[4 * i + 1] = first;
+      batch[4 * i + 2] = second;
+      batch[4 * i + 3] = third;
     }
+    for (let i = 0; i < count; i++) values[i] = slots[(batch[4 * i] << 2) & (slots.length - 1)];
+    for (let i = 0; i < count; i++) {
+      const length = starts[i + 1] - starts[i];
+      values[i] =
+        length > SHORT_KEY
+          ? this.findLong(batch[4 * i], view, starts[i], length)
+          : this.findShort(batch[4 * i], batch[4 * i + 1], batch[4 * i + 2], batch[4 * i + 3]);
+    }
+  }
+
+  /** For a key that is not there yet. */
+  add(view: DataView, start: number, length: number, value: number): void {
+    if (2 * SLOT_WORDS * ++this.size > this.slots.length) this.grow();
+    if (length > SHORT_KEY) {
+      this.place(hashBytes(view, start, length), length, this.longKeys.length, -value - 1);
+      this.longKeys.copy(view, start, length);
+    } else {
+      this.place(
+        wordOf(view, start, length, 0),
+        wordOf(view, start, length, 4),
+        wordOf(view, start, length, 8),
+        value + 1,
+      );
+    }
+  }
+
+  clear(): void {
+    this.size = this.longKeys.length = 0;
+    this.slots = new Int32Array(SLOT_WORDS * FIRST_SLOTS);
+  }
+
+  private findShort(hash: number, first: number, second: number, third: number): number {
+    const { slots } = this;
+    const mask = slots.length - 1;
+    for (let slot = (hash << 2) & mask; ; slot = (slot + SLOT_WORDS) & mask) {
+      const stored = slots[slot + 3];
+      const difference =
+        (slots[slot] ^ first) | (slots[slot + 1] ^ second) | (slots[slot + 2] ^ third) | (stored >> 31);
+      if (difference === 0 || stored === 0) return stored - 1;
+    }
+  }
+
+  private findLong(hash: number, view: DataView, start: number, length: number): number {
+    const { slots, longKeys } = this;
+    const mask = slots.length - 1;
+    for (let slot = (hash << 2) & mask; slots[slot + 3] !== 0; slot = (slot + SLOT_WORDS) & mask) {
+      const isAlike = slots[slot + 3] < 0 && slots[slot] === hash && slots[slot + 1] === length;
+      if (isAlike && compareBytes(longKeys.view, slots[slot + 2], length, view, start, length) === 0)
+        return -slots[slot + 3] - 1;
+    }
+    return -1;
+  }
+
+  private place(first: number, second: number, third: number, stored: number): void {
+    const { slots } = this;
+    const mask = slots.length - 1;
+    let slot = ((stored < 0 ? first : hashOfWords(first, second, third)) << 2) & mask;
+    while (slots[slot + 3] !== 0) slot = (slot + SLOT_WORDS) & mask;
+    slots[slot] = first;
+    slots[slot + 1] = second;
+    slots[slot + 2] = third;
+    slots[slot + 3] = stored;
   }
 
   private grow(): void {
     const old = this.slots;
-    const slots = new Int32Array(2 * old.length);
-    const mask = slots.length - 2;
-    for (let from = 0; from < old.length; from += 2) {
-      if (old[from + 1] === 0) continue;
-      let slot = (old[from] << 1) & mask;
-      while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-      slots[slot] = old[from];
-      slots[slot + 1] = old[from + 1];
+    this.slots = new Int32Array(2 * old.length);
+    for (let slot = 0; slot < old.length; slot += SLOT_WORDS) {
+      if (old[slot + 3] !== 0) this.place(old[slot], old[slot + 1], old[slot + 2], old[slot + 3]);
     }
-    this.slots = slots;
   }
 }

@@ -2,27 +2,29 @@ import type { Combiner, State } from "../../compiler/codegen/combiner.js";
 import type { Exchange } from "../../compiler/plan.js";
 import { namesOf } from "../../model/model.js";
 import type { AnyRow } from "../../model/value-types.js";
-import { ByteWriter, hashBytes } from "../../support/bytes.js";
+import { ByteWriter } from "../../support/bytes.js";
 import { writeInteger } from "../records/binary-values.js";
-import { KeyTable } from "../records/key-table.js";
-import { beginRecord, endRecord } from "../records/record.js";
+import { KEY_PADDING, KeyTable } from "../records/key-table.js";
+import { beginRecord, endRecord, groupLengthOf, HEADER, sizeOf } from "../records/record.js";
 import { type Encode, heapSizeOf, keyEncoder, valuesEncoder } from "../records/row-codec.js";
 import type { Sorter } from "../records/sorter.js";
 import type { SorterFeed } from "./exchange-sink.js";
 
+/** What an entry takes in the table and its lists, beside its key and its state. */
+const ENTRY_BYTES = 64;
+
 /**
  * Combines the rows of each key in a table, and empties the table into the sorter whenever it is full.
  *
- * A record's key is the group's key and then a tag. Tag 0 has the group's state. Tag `n` has no state, but goes on with
- * a value of the `n`th distinct column, so the sort brings equal values together however many there are.
+ * A record's key starts with its group's. If null follows, the record holds the group's state. Otherwise the number of
+ * a distinct column follows, and a value of it, so the sort brings equal values together however many there are.
  */
 export class CombiningFeed implements SorterFeed {
   private readonly table = new KeyTable();
-  private readonly key = new ByteWriter();
-  private hash = 0;
-  /** By entry. */
+  /** The table's keys, as records with nothing after the key. The key at hand is built at the end. */
+  private readonly keys = new ByteWriter();
+  /** In the same order. */
   private states: (State | undefined)[] = [];
-  private groupLengths: number[] = [];
   private heap = 0;
 
   private readonly encodeGroup: Encode;
@@ -41,15 +43,15 @@ export class CombiningFeed implements SorterFeed {
   }
 
   readonly write = (row: AnyRow): void => {
-    const { key, combiner, states } = this;
-    key.length = 0;
-    this.encodeGroup(key, row);
-    const groupLength = key.length;
-    writeInteger(key, 0);
-    const entry = this.find();
+    const { keys, combiner, states } = this;
+    const record = beginRecord(keys);
+    this.encodeGroup(keys, row);
+    const groupEnd = keys.length;
+    keys.byte(0);
+    const entry = this.find(record);
     if (entry < 0) {
       const state = combiner.start(row);
-      this.insert(state, groupLength, heapSizeOf(textLengthOf(state), combiner.stateColumns.length));
+      this.insert(record, groupEnd, state, heapSizeOf(textLengthOf(state), combiner.stateColumns.length));
     } else if (combiner.canGrow) {
       const before = textLengthOf(states[entry] as State);
       states[entry] = combiner.add(states[entry] as State, row);
@@ -57,50 +59,55 @@ export class CombiningFeed implements SorterFeed {
     } else {
       combiner.add(states[entry] as State, row);
     }
-    if (this.distinct.length > 0) this.noteDistinct(row, groupLength);
-    if (this.heap + this.table.bytesUsed > this.budget) this.flush();
+    if (this.distinct.length > 0) this.noteDistinct(row);
+    if (this.heap > this.budget) this.flush();
   };
 
   flush(): void {
     const { out } = this.sorter;
-    this.table.drain((entry, view, start, length) => {
-      const record = beginRecord(out);
-      const groupEnd = out.length + this.groupLengths[entry];
-      out.copy(view, start, length);
+    const { view } = this.keys;
+    let key = 0;
+    for (const state of this.states) {
+      const record = out.length;
+      out.copy(view, key, sizeOf(view, key));
       const keyEnd = out.length;
-      const state = this.states[entry];
       if (state) this.encodeState(out, this.combiner.store(state));
-      endRecord(out, record, groupEnd, keyEnd);
+      endRecord(out, record, record + HEADER + groupLengthOf(view, key), keyEnd);
       this.sorter.added(record);
-    });
+      key += sizeOf(view, key);
+    }
+    this.table.clear();
     this.states = [];
-    this.groupLengths = [];
-    this.heap = 0;
+    this.heap = this.keys.length = 0;
   }
 
-  private noteDistinct(row: AnyRow, groupLength: number): void {
-    const { key } = this;
+  private noteDistinct(row: AnyRow): void {
+    const { keys } = this;
     for (const [index, { name, encode }] of this.distinct.entries()) {
       if (row[name] === null) continue;
-      key.length = groupLength;
-      writeInteger(key, index + 1);
-      encode(key, row);
-      if (this.find() < 0) this.insert(undefined, groupLength, 0);
+      const record = beginRecord(keys);
+      this.encodeGroup(keys, row);
+      const groupEnd = keys.length;
+      writeInteger(keys, index);
+      encode(keys, row);
+      if (this.find(record) < 0) this.insert(record, groupEnd, undefined, 0);
     }
   }
 
-  private find(): number {
-    const { view, length } = this.key;
-    this.hash = hashBytes(view, 0, length);
-    return this.table.find(this.hash, view, 0, length);
+  /** Looks up the key at hand, and drops it if it is known. */
+  private find(record: number): number {
+    const { keys } = this;
+    keys.reserve(KEY_PADDING);
+    const entry = this.table.find(keys.view, record + HEADER, keys.length - record - HEADER);
+    if (entry >= 0) keys.length = record;
+    return entry;
   }
 
-  /** Adds the key that was just not found. */
-  private insert(state: State | undefined, groupLength: number, heap: number): void {
-    this.table.add(this.hash, this.key.view, 0, this.key.length);
-    this.states.push(state);
-    this.groupLengths.push(groupLength);
-    this.heap += 16 + heap;
+  private insert(record: number, groupEnd: number, state: State | undefined, heap: number): void {
+    const { keys } = this;
+    endRecord(keys, record, groupEnd, keys.length);
+    this.table.add(keys.view, record + HEADER, keys.length - record - HEADER, this.states.push(state) - 1);
+    this.heap += heap + ENTRY_BYTES + 2 * (keys.length - record);
   }
 }
 

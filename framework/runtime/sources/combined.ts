@@ -21,13 +21,13 @@ export function combinedSource(pipeline: Pipeline, operator: Operator, exchange:
   function take(state: State | undefined, { bytes, view, record }: RunCursor): State | undefined {
     if (!isPartial)
       return state ? combiner.add(state, decode(bytes, view, record)) : combiner.start(decode(bytes, view, record));
-    const tag = readInteger({ bytes, at: record + HEADER + groupLengthOf(view, record) });
-    if (tag === 0) {
+    const afterGroup = record + HEADER + groupLengthOf(view, record);
+    if (bytes[afterGroup] === 0) {
       const next = combiner.load(decode(bytes, view, record));
       return state ? combiner.merge(state, next) : next;
     }
     if (lastDistinct.length === 0 || compareKeys(lastDistinct.view, 0, view, record, 0) !== 0) {
-      distinctCounts[tag - 1]++;
+      distinctCounts[readInteger({ bytes, at: afterGroup })]++;
       lastDistinct.length = 0;
       lastDistinct.copy(view, record, sizeOf(view, record));
     }

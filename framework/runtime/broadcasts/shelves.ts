@@ -1,0 +1,65 @@
+import type { Exchange } from "../../compiler/plan.js";
+import type { AnyRow } from "../../model/value-types.js";
+import { ByteWriter } from "../../support/bytes.js";
+import { evaluate, js, objectLiteral } from "../../support/code.js";
+import { sizeOf } from "../records/record.js";
+import { type Decode, recordDecoder } from "../records/row-codec.js";
+
+/** Rows by number, held compactly. Each call of `row` makes a new object. */
+export interface RowShelf {
+  add(bytes: Uint8Array, view: DataView, record: number): void;
+  row(index: number): AnyRow;
+  /** Reads where the row is held, to bring that into the processor's cache. */
+  touch(index: number): number;
+}
+
+/** A column with no more different texts than this is taken to hold codes. */
+const MAX_SHARED_TEXTS = 4096;
+
+/** Makes equal codes one string, which then stays in the processor's cache. */
+function textSharer(): (text: string | null) => string | null {
+  const known = new Map<string | null, string | null>();
+  return (text) => {
+    if (known.size >= MAX_SHARED_TEXTS) return text;
+    if (!known.has(text)) known.set(text, text);
+    return known.get(text) ?? null;
+  };
+}
+
+/** All the values in one array, row after row. Kept rows would be scattered over several times as much memory. */
+export function shelfOfValues(exchange: Exchange, freezes: boolean): RowShelf {
+  const { columns } = exchange;
+  const width = columns.length;
+  const pushes = columns.map(({ name, type }, index) =>
+    type === "text" ? js`values.push(sharers[${index}](row[${name}]));` : js`values.push(row[${name}]);`,
+  );
+  const row = objectLiteral(columns.map(({ name }, index) => [name, js`values[at + ${index}]`]));
+  const body = js`
+    const values = [null];
+    values.pop(); // From the start an array of any values, which V8 then need not convert.
+    return {
+      add(bytes, view, record) {
+        const row = decode(bytes, view, record);
+        ${pushes}
+      },
+      row(index) {
+        const at = index * ${width};
+        return ${freezes ? js`Object.freeze(${row})` : row};
+      },
+      touch: (index) => (values[index * ${width}] === null || values[index * ${width} + ${width - 1}] === null ? 1 : 0),
+    };`;
+  return evaluate("shelf", { decode: recordDecoder(exchange, false), sharers: columns.map(textSharer) }, body);
+}
+
+export function shelfOfRecords(decode: Decode): RowShelf {
+  const records = new ByteWriter();
+  const starts: number[] = [];
+  return {
+    add(_bytes, view, record) {
+      starts.push(records.length);
+      records.copy(view, record, sizeOf(view, record));
+    },
+    row: (index) => decode(records.bytes, records.view, starts[index]),
+    touch: (index) => records.bytes[starts[index]],
+  };
+}
