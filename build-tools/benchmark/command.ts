@@ -1,0 +1,26 @@
+import { spawnSync } from "node:child_process";
+import { SumidaError } from "../../framework/support/errors.js";
+import { ROOT } from "./folders.js";
+
+export interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+/** Runs it from the root of the clone, and gives its standard output. Any status but 0 is an error. */
+export function execute({ program, args, env }: Command): string {
+  const { error, status, signal, stdout, stderr } = spawnSync(program, args, {
+    cwd: ROOT,
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "pipe", "pipe"],
+    encoding: "utf8",
+  });
+  if (status === 0) return stdout;
+  const outcome = error ? `could not be run (${error.message})` : `ended with ${signal ?? `status ${status}`}`;
+  throw new SumidaError({
+    code: (error as NodeJS.ErrnoException | undefined)?.code === "ENOENT" ? "no-program" : "program-failed",
+    problem: `${[program, ...args].join(" ")} ${outcome}`,
+    details: stderr ? stderr.trimEnd().split("\n") : [],
+  });
+}

@@ -1,0 +1,35 @@
+import { type Command, execute } from "./command.js";
+import { obtainProgram, PROGRAMS } from "./programs.js";
+import type { Workload } from "./workloads.js";
+
+/** A program that can do the workloads. */
+export interface Contender {
+  readonly name: string;
+  version(): string;
+  command(workload: Workload, folders: { readonly data: string; readonly out: string }): Command;
+}
+
+export function sumida(...flags: string[]): Contender {
+  const command = (...args: string[]): Command => ({ program: process.execPath, args: ["bin/sumida.js", ...args] });
+  return {
+    name: "Sumida",
+    version: () => `${execute(command("--version")).trim()} on Node ${process.versions.node}`,
+    command: ({ batch }, { data, out }) => command("run", batch, "-A", `data=${data}`, "-A", `out=${out}`, ...flags),
+  };
+}
+
+export function duckdb(program: string): Contender {
+  return {
+    name: "DuckDB",
+    version: () => execute({ program, args: ["--version"] }).trim(),
+    command: ({ sql }, { data, out }) => ({
+      program,
+      // The user's own start-up file could change the threads or the memory.
+      args: ["-no-init", "-bail", "-f", sql],
+      env: { BENCH_DATA: data, BENCH_OUT: out },
+    }),
+  };
+}
+
+/** Those that Sumida is measured against, installed if need be. */
+export const obtainPeers = (): Contender[] => [duckdb(obtainProgram(PROGRAMS.duckdb))];

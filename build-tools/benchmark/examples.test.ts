@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { DEFAULT_SETTINGS } from "../../framework/engines/engine.js";
+import { execute } from "./command.js";
+import { duckdb, sumida } from "./contenders.js";
+import { generate } from "./generator.js";
+import { compareOutputs } from "./outputs.js";
+import { needing } from "./programs.fixture.js";
+import { PROGRAMS } from "./programs.js";
+import { WORKLOADS } from "./workloads.js";
+
+const ROWS = 200_000;
+
+const folder = mkdtempSync(join(tmpdir(), "sumida-examples-"));
+const data = join(folder, "data");
+before(() => generate(data, ROWS));
+after(() => rmSync(folder, { recursive: true }));
+
+function outputOf(contender, workload) {
+  const out = join(mkdtempSync(join(folder, `${workload.name}-`)), contender.name);
+  mkdirSync(out);
+  execute(contender.command(workload, { data, out }));
+  return out;
+}
+
+test("the sales are read as more than one split", () => {
+  assert.ok(statSync(join(data, "sales/2024-04-01.csv")).size > 1.5 * DEFAULT_SETTINGS.splitSize);
+});
+
+for (const workload of WORKLOADS) {
+  describe(`the ${workload.name} example`, () => {
+    let byOneWorker;
+    before(() => {
+      byOneWorker = outputOf(sumida("--workers", "1"), workload);
+    });
+    const assertSameBytes = (contender) =>
+      assert.doesNotReject(compareOutputs(workload.outputs, [byOneWorker, outputOf(contender, workload)]));
+
+    test(
+      "with one worker gives DuckDB's bytes",
+      needing([PROGRAMS.duckdb], (program) => assertSameBytes(duckdb(program))),
+    );
+    test("gives the same bytes with three workers", () => assertSameBytes(sumida("--workers", "3")));
+    test("gives the same bytes with --memory 32m", () => assertSameBytes(sumida("--workers", "4", "--memory", "32m")));
+  });
+}

@@ -1,0 +1,36 @@
+import { MiB } from "../../framework/support/bytes.js";
+import { formatTable } from "../../framework/support/table.js";
+import type { Usage } from "./measure.js";
+
+export interface Result {
+  readonly workload: string;
+  /** By round, and then by contender. Sumida is the first. */
+  readonly rounds: readonly (readonly Usage[])[];
+}
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+const HEADINGS = ["workload", "program", "wall s", "CPU s", "peak MiB", "wall ratio", "CPU ratio"];
+
+/** A peer's line ends with Sumida's time over its own. Ratios are taken within a round, so a slow spell cancels out. */
+export function formatFigures(contenders: readonly string[], results: readonly Result[]): string[] {
+  const rows = results.flatMap(({ workload, rounds }) =>
+    contenders.map((name, index) => {
+      const own = (figure: keyof Usage): number[] => rounds.map((usages) => usages[index][figure]);
+      const ratio = (figure: keyof Usage): string =>
+        median(rounds.map((usages) => usages[0][figure] / usages[index][figure])).toFixed(2);
+      return [
+        workload,
+        name,
+        median(own("wall")).toFixed(2),
+        median(own("cpu")).toFixed(2),
+        (Math.max(...own("memory")) / MiB).toFixed(0),
+        ...(index === 0 ? [] : [ratio("wall"), ratio("cpu")]),
+      ];
+    }),
+  );
+  return formatTable([HEADINGS, ...rows], [2, 3, 4, 5, 6]);
+}

@@ -1,0 +1,72 @@
+// `npm run bench`. Progress goes to standard error, and the figures to standard output.
+import { arch, availableParallelism, cpus, platform, totalmem } from "node:os";
+import { join, resolve } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { faultOf, formatFault } from "../../framework/support/errors.js";
+import { formatSize, plural } from "../../framework/support/wording.js";
+import { obtainPeers, sumida } from "./contenders.js";
+import { cachedData } from "./data.js";
+import { formatFigures, type Result } from "./figures.js";
+import { CACHE } from "./folders.js";
+import type { Usage } from "./measure.js";
+import { obtainProgram, PROGRAMS } from "./programs.js";
+import { runRound } from "./rounds.js";
+import { WORKLOADS } from "./workloads.js";
+
+interface Options {
+  readonly rows: number;
+  readonly rounds: number;
+  readonly workloads: readonly string[];
+  readonly folder: string;
+  readonly installOnly?: boolean;
+}
+
+function count(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number above zero.");
+}
+
+async function bench(options: Options): Promise<void> {
+  const contenders = [sumida(), ...obtainPeers()];
+  const time = obtainProgram(PROGRAMS.time);
+  const versions = contenders.map((contender) => `${contender.name} ${contender.version()}`).join("; ");
+  if (options.installOnly) return console.log(versions);
+
+  console.error(`Preparing ${plural(options.rows, "row")}`);
+  const folder = resolve(options.folder);
+  const setting = { contenders, time, data: cachedData(folder, options.rows), out: join(folder, "out") };
+  const names = contenders.map(({ name }) => name);
+  const results: Result[] = [];
+  for (const workload of WORKLOADS.filter(({ name }) => options.workloads.includes(name))) {
+    const rounds: Usage[][] = [];
+    for (let round = 0; round < options.rounds; round++) {
+      rounds.push(await runRound(workload, round, setting));
+      const times = rounds[round].map(({ wall }, index) => `${names[index]} ${wall.toFixed(2)} s`);
+      console.error(`${workload.name}, round ${round + 1}: ${times.join(", ")}`);
+    }
+    results.push({ workload: workload.name, rounds });
+  }
+
+  const processor = `${plural(availableParallelism(), "core")} of ${cpus()[0]?.model ?? "an unknown processor"}`;
+  console.log(versions);
+  console.log(`${processor}, ${formatSize(totalmem())}, ${platform()} ${arch()}`);
+  console.log(`${plural(options.rows, "row")}, median of ${plural(options.rounds, "round")}, identical outputs`);
+  console.log("A ratio is Sumida's time over that program's: below 1, Sumida is faster.\n");
+  console.log(formatFigures(names, results).join("\n"));
+}
+
+const workloadNames = WORKLOADS.map(({ name }) => name);
+try {
+  await new Command("npm run bench --")
+    .description("Times the example batches beside other programs, and compares their outputs.")
+    .option("--rows <n>", "sales in the input", count, 5_000_000)
+    .option("--rounds <n>", "runs of each program on each workload", count, 4)
+    .addOption(new Option("--workloads <names...>", "which to run").choices(workloadNames).default(workloadNames))
+    .option("--folder <path>", "where the data is kept and the outputs are written", join(CACHE, "benchmark"))
+    .option("--install-only", "install the outside programs, and stop")
+    .action(bench)
+    .parseAsync();
+} catch (error) {
+  console.error(`error: ${formatFault(faultOf(error))}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,33 @@
+import { mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import type { Contender } from "./contenders.js";
+import { measure, type Usage } from "./measure.js";
+import { compareOutputs } from "./outputs.js";
+import type { Workload } from "./workloads.js";
+
+export interface Setting {
+  readonly contenders: readonly Contender[];
+  /** The path of GNU time. */
+  readonly time: string;
+  readonly data: string;
+  /** Each contender writes to a folder in this one. Outputs that differ are left there to be looked at. */
+  readonly out: string;
+}
+
+/** Runs each contender once and compares their outputs. The usages are in the order of the contenders. */
+export async function runRound(workload: Workload, round: number, setting: Setting): Promise<Usage[]> {
+  const { contenders, time, data, out } = setting;
+  const folders = contenders.map(({ name }) => join(out, name));
+  const usages: Usage[] = [];
+  rmSync(out, { recursive: true, force: true });
+  for (const turn of contenders.keys()) {
+    // Another goes first in each round, so that none always runs while the disk writes out the other's files.
+    const index = (round + turn) % contenders.length;
+    mkdirSync(folders[index], { recursive: true });
+    const command = contenders[index].command(workload, { data, out: folders[index] });
+    usages[index] = measure(time, command, join(out, "usage"));
+  }
+  await compareOutputs(workload.outputs, folders);
+  rmSync(out, { recursive: true });
+  return usages;
+}
