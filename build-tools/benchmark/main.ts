@@ -34,7 +34,7 @@ async function bench(options: Options): Promise<void> {
 
   console.error(`Preparing ${plural(options.rows, "row")}`);
   const folder = resolve(options.folder);
-  const setting = { contenders, time, data: cachedData(folder, options.rows), out: join(folder, "out") };
+  const setting = { contenders, time, data: cachedData(folder, options.rows), out: join(folder, "round-outputs") };
   const names = contenders.map(({ name }) => name);
   const results: Result[] = [];
   for (const workload of WORKLOADS.filter(({ name }) => options.workloads.includes(name))) {
