@@ -10,7 +10,7 @@ import { broadcastJoin } from "./broadcasts/join.js";
 import { BroadcastTable } from "./broadcasts/table.js";
 import { viewContents } from "./broadcasts/view.js";
 import { merge, type Storage } from "./records/merger.js";
-import { heapSizeOf, keyEncoder } from "./records/row-codec.js";
+import { heapSizeOf } from "./records/row-codec.js";
 import { CombiningFeed } from "./sinks/combining-feed.js";
 import { ExchangeSink, rowFeed } from "./sinks/exchange-sink.js";
 import { namingFeed } from "./sinks/naming-feed.js";
@@ -42,11 +42,14 @@ export class StageRunner {
       sink: (step) => this.addSink(step, (work.memory * SHARES.sinks) / sinkCount).write,
       broadcast: (operator, join) => {
         const { spec, inputs } = work.plan.operators[operator];
-        const encodeKey = keyEncoder(
+        const keys = (spec as JoinSpec).on.map((key) => key.left);
+        return broadcastJoin(
+          this.tables.get(masterOf(operator)) as BroadcastTable,
           inputs[0].columns,
-          (spec as JoinSpec).on.map((key) => key.left),
+          keys,
+          join,
+          host,
         );
-        return broadcastJoin(this.tables.get(masterOf(operator)) as BroadcastTable, encodeKey, join, host);
       },
     });
     const outputs = this.sinks.filter((sink) => sink instanceof OutputSink);

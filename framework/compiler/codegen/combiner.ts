@@ -18,7 +18,7 @@ export interface Combiner {
   /** Whether `add` may give another state, or a larger one. If not, it changes the one that it is given. */
   readonly canGrow: boolean;
   start(row: AnyRow): State;
-  add(state: State, row: AnyRow): State;
+  readonly add: (state: State, row: AnyRow) => State;
   merge(earlier: State, later: State): State;
   store(state: State): AnyRow;
   load(stored: AnyRow): State;

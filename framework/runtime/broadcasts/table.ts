@@ -49,6 +49,10 @@ export class BroadcastTable {
     this.counts = Int32Array.from(counts);
   }
 
+  get size(): number {
+    return this.counts.length;
+  }
+
   /** For what `keys.find` gave. */
   rowsAt(first: number): readonly AnyRow[] {
     if (first < 0) return [];
@@ -65,7 +69,7 @@ export class BroadcastTable {
   }
 
   all(): AnyRow[] {
-    return this.list(0, this.counts.length);
+    return this.list(0, this.size);
   }
 
   private list(first: number, count: number): AnyRow[] {

@@ -2,10 +2,8 @@ import type { ViewContents } from "../../dsl/scope.js";
 import { kindOf } from "../../model/field.js";
 import { columnNamed, namesOf } from "../../model/model.js";
 import { type AnyRow, accept, type Column, expectedOf } from "../../model/value-types.js";
-import { ByteWriter } from "../../support/bytes.js";
 import { plural, quote, show } from "../../support/wording.js";
-import { KEY_PADDING } from "../records/key-table.js";
-import { keyEncoder } from "../records/row-codec.js";
+import { keyFinder } from "../records/key-finder.js";
 import type { BroadcastTable } from "./table.js";
 
 /** What `view.get` and a loop over a view read. */
@@ -19,8 +17,7 @@ export function viewContents(table: BroadcastTable): ViewContents {
       nullable: true,
     }),
   );
-  const encode = keyEncoder(parts, namesOf(parts));
-  const bytes = new ByteWriter();
+  const find = keyFinder(table.keys, parts, namesOf(parts));
   let all: readonly AnyRow[] | undefined;
 
   function accepted(value: unknown, index: number): unknown {
@@ -38,10 +35,7 @@ export function viewContents(table: BroadcastTable): ViewContents {
           `the view takes ${plural(group.length, "key")} (${namesOf(group).join(", ")}), not ${key.length}`,
         );
       }
-      bytes.length = 0;
-      encode(bytes, key.map(accepted) as unknown as AnyRow);
-      bytes.reserve(KEY_PADDING);
-      return table.rowsAt(table.keys.find(bytes.view, 0, bytes.length));
+      return table.rowsAt(find(key.map(accepted) as unknown as AnyRow));
     },
     all: () => (all ??= table.all()),
   };

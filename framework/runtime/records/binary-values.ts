@@ -123,8 +123,8 @@ function readDouble(input: ByteReader): number {
  * Text is its code units, ranked by code point, and then an end mark. ASCII takes one byte and kana and most kanji two.
  * Unlike UTF-8 this also carries half a surrogate pair, so no string changes by being spilled.
  */
-const TEXT_END = 1;
-const ONE_BYTE = 2;
+export const TEXT_END = 1;
+export const ONE_BYTE = 2;
 const TWO_BYTES = ONE_BYTE + 0x80;
 const THREE_BYTES = 0xff;
 const TWO_BYTE_RANKS = (THREE_BYTES - TWO_BYTES) << 8;

@@ -4,7 +4,7 @@ const FIRST_SLOTS = 64;
 /** A slot is three words of key and then the value plus one, which is 0 in a free slot and negated for a long key. */
 const SLOT_WORDS = 4;
 /** A key this short is held in its slot, so one cache miss finds it. A longer one's slot has its hash, length and offset. */
-const SHORT_KEY = 12;
+export const SHORT_KEY = 12;
 
 /** The most keys that `findAll` takes. */
 export const KEY_BATCH = 64;
@@ -33,9 +33,15 @@ export class KeyTable {
   /** The key's value, or -1. */
   find(view: DataView, start: number, length: number): number {
     if (length > SHORT_KEY) return this.findLong(hashBytes(view, start, length), view, start, length);
-    const first = wordOf(view, start, length, 0);
-    const second = wordOf(view, start, length, 4);
-    const third = wordOf(view, start, length, 8);
+    return this.findWords(
+      wordOf(view, start, length, 0),
+      wordOf(view, start, length, 4),
+      wordOf(view, start, length, 8),
+    );
+  }
+
+  /** As `find`, for a short key as three little-endian words. */
+  findWords(first: number, second: number, third: number): number {
     return this.findShort(hashOfWords(first, second, third), first, second, third);
   }
 

@@ -3,14 +3,16 @@ import type { Exchange } from "../../compiler/plan.js";
 import { namesOf } from "../../model/model.js";
 import type { AnyRow } from "../../model/value-types.js";
 import { ByteWriter } from "../../support/bytes.js";
+import { evaluate, js } from "../../support/code.js";
 import { writeInteger } from "../records/binary-values.js";
+import { keyFinder } from "../records/key-finder.js";
 import { KEY_PADDING, KeyTable } from "../records/key-table.js";
-import { beginRecord, endRecord, groupLengthOf, HEADER, sizeOf } from "../records/record.js";
+import { beginRecord, endRecord, HEADER } from "../records/record.js";
 import { type Encode, heapSizeOf, keyEncoder, valuesEncoder } from "../records/row-codec.js";
 import type { Sorter } from "../records/sorter.js";
 import type { SorterFeed } from "./exchange-sink.js";
 
-/** What an entry takes in the table and its lists, beside its key and its state. */
+/** What an entry takes in a table and its lists, beside its key and its state. */
 const ENTRY_BYTES = 64;
 
 /**
@@ -20,16 +22,19 @@ const ENTRY_BYTES = 64;
  * a distinct column follows, and a value of it, so the sort brings equal values together however many there are.
  */
 export class CombiningFeed implements SorterFeed {
-  private readonly table = new KeyTable();
-  /** The table's keys, as records with nothing after the key. The key at hand is built at the end. */
+  readonly write: (row: AnyRow) => void;
+  /** From a group's key to its place in `states` and `keyEnds`. */
+  private readonly groups = new KeyTable();
+  private readonly states: State[] = [];
   private readonly keys = new ByteWriter();
-  /** In the same order. */
-  private states: (State | undefined)[] = [];
+  private readonly keyEnds: number[] = [];
+  /** The distinct values that have gone to the sorter lately, so that most repeats need not. */
+  private readonly seen = new KeyTable();
   private heap = 0;
 
   private readonly encodeGroup: Encode;
   private readonly encodeState: Encode;
-  private readonly distinct: readonly { name: string; encode: Encode }[];
+  private readonly encodeDistinct: readonly Encode[];
 
   constructor(
     { columns, group }: Exchange,
@@ -39,75 +44,75 @@ export class CombiningFeed implements SorterFeed {
   ) {
     this.encodeGroup = keyEncoder(columns, namesOf(group));
     this.encodeState = valuesEncoder(combiner.stateColumns);
-    this.distinct = combiner.distinctColumns.map(({ name }) => ({ name, encode: keyEncoder(columns, [name]) }));
+    this.encodeDistinct = combiner.distinctColumns.map(({ name }) => keyEncoder(columns, [name]));
+    const body = js`
+      return function write(row) {
+        const entry = find(row);
+        if (entry < 0) feed.start(row);
+        else ${combiner.canGrow ? js`feed.grow(entry, row)` : js`add(states[entry], row)`};
+        ${combiner.distinctColumns.map(({ name }, index) => js`if (row[${name}] !== null) feed.noteDistinct(${index}, row);`)}
+      };`;
+    const find = keyFinder(this.groups, columns, namesOf(group));
+    this.write = evaluate("combine", { feed: this, find, add: combiner.add, states: this.states }, body);
   }
 
-  readonly write = (row: AnyRow): void => {
-    const { keys, combiner, states } = this;
-    const record = beginRecord(keys);
+  start(row: AnyRow): void {
+    const { keys, combiner } = this;
+    const start = keys.length;
     this.encodeGroup(keys, row);
-    const groupEnd = keys.length;
-    keys.byte(0);
-    const entry = this.find(record);
-    if (entry < 0) {
-      const state = combiner.start(row);
-      this.insert(record, groupEnd, state, heapSizeOf(textLengthOf(state), combiner.stateColumns.length));
-    } else if (combiner.canGrow) {
-      const before = textLengthOf(states[entry] as State);
-      states[entry] = combiner.add(states[entry] as State, row);
-      this.heap += 2 * (textLengthOf(states[entry]) - before);
-    } else {
-      combiner.add(states[entry] as State, row);
+    keys.reserve(KEY_PADDING);
+    const state = combiner.start(row);
+    this.groups.add(keys.view, start, keys.length - start, this.states.push(state) - 1);
+    this.keyEnds.push(keys.length);
+    this.spend(ENTRY_BYTES + heapSizeOf(keys.length - start + textLengthOf(state), combiner.stateColumns.length));
+  }
+
+  grow(entry: number, row: AnyRow): void {
+    const { states } = this;
+    const before = textLengthOf(states[entry]);
+    states[entry] = this.combiner.add(states[entry], row);
+    this.spend(2 * (textLengthOf(states[entry]) - before));
+  }
+
+  noteDistinct(index: number, row: AnyRow): void {
+    const { out } = this.sorter;
+    const record = beginRecord(out);
+    this.encodeGroup(out, row);
+    const groupEnd = out.length;
+    writeInteger(out, index);
+    this.encodeDistinct[index](out, row);
+    out.reserve(KEY_PADDING);
+    const length = out.length - record - HEADER;
+    if (this.seen.find(out.view, record + HEADER, length) >= 0) {
+      out.length = record;
+      return;
     }
-    if (this.distinct.length > 0) this.noteDistinct(row);
-    if (this.heap > this.budget) this.flush();
-  };
+    this.seen.add(out.view, record + HEADER, length, 0);
+    endRecord(out, record, groupEnd, out.length);
+    this.sorter.added(record);
+    this.spend(ENTRY_BYTES + length);
+  }
 
   flush(): void {
     const { out } = this.sorter;
-    const { view } = this.keys;
-    let key = 0;
-    for (const state of this.states) {
-      const record = out.length;
-      out.copy(view, key, sizeOf(view, key));
-      const keyEnd = out.length;
-      if (state) this.encodeState(out, this.combiner.store(state));
-      endRecord(out, record, record + HEADER + groupLengthOf(view, key), keyEnd);
+    for (const [entry, state] of this.states.entries()) {
+      const start = entry === 0 ? 0 : this.keyEnds[entry - 1];
+      const record = beginRecord(out);
+      out.copy(this.keys.view, start, this.keyEnds[entry] - start);
+      const groupEnd = out.length;
+      out.byte(0);
+      this.encodeState(out, this.combiner.store(state));
+      endRecord(out, record, groupEnd, groupEnd + 1);
       this.sorter.added(record);
-      key += sizeOf(view, key);
     }
-    this.table.clear();
-    this.states = [];
-    this.heap = this.keys.length = 0;
+    this.groups.clear();
+    this.seen.clear();
+    this.states.length = this.keyEnds.length = this.keys.length = this.heap = 0;
   }
 
-  private noteDistinct(row: AnyRow): void {
-    const { keys } = this;
-    for (const [index, { name, encode }] of this.distinct.entries()) {
-      if (row[name] === null) continue;
-      const record = beginRecord(keys);
-      this.encodeGroup(keys, row);
-      const groupEnd = keys.length;
-      writeInteger(keys, index);
-      encode(keys, row);
-      if (this.find(record) < 0) this.insert(record, groupEnd, undefined, 0);
-    }
-  }
-
-  /** Looks up the key at hand, and drops it if it is known. */
-  private find(record: number): number {
-    const { keys } = this;
-    keys.reserve(KEY_PADDING);
-    const entry = this.table.find(keys.view, record + HEADER, keys.length - record - HEADER);
-    if (entry >= 0) keys.length = record;
-    return entry;
-  }
-
-  private insert(record: number, groupEnd: number, state: State | undefined, heap: number): void {
-    const { keys } = this;
-    endRecord(keys, record, groupEnd, keys.length);
-    this.table.add(keys.view, record + HEADER, keys.length - record - HEADER, this.states.push(state) - 1);
-    this.heap += heap + ENTRY_BYTES + 2 * (keys.length - record);
+  private spend(bytes: number): void {
+    this.heap += bytes;
+    if (this.heap > this.budget) this.flush();
   }
 }
 
