@@ -1,4 +1,6 @@
 // The Gregorian calendar, carried back to year 1, over days since 1970-01-01.
+import { isObject } from "../support/options.js";
+import { show } from "../support/wording.js";
 
 export const SECONDS_PER_DAY = 86_400;
 export const FIRST_EPOCH_DAY = -719_162; // 0001-01-01
@@ -40,12 +42,13 @@ export function partsOf(epochDay: number): { year: number; month: number; day: n
 
 export const pad = (value: number, width: number): string => String(value).padStart(width, "0");
 
-/** Refuses a fraction, and a misspelt unit that would otherwise add nothing. */
+/** Refuses a fraction, and a missing or misspelt unit that would otherwise add nothing. */
 export function checkAmount(amount: object, units: readonly string[]): void {
+  if (!isObject(amount)) throw new TypeError(`Cannot add ${show(amount)}: give units, such as { days: 1 }`);
   for (const [unit, count] of Object.entries(amount)) {
     if (!units.includes(unit)) throw new RangeError(`Cannot add "${unit}": the units are ${units.join(", ")}`);
     if (count !== undefined && !Number.isSafeInteger(count)) {
-      throw new RangeError(`Cannot add ${count} ${unit}: the amount must be an integer`);
+      throw new RangeError(`Cannot add ${show(count)} ${unit}: the amount must be an integer`);
     }
   }
 }

@@ -1,5 +1,6 @@
 import { checkOptions, oneOf } from "../support/options.js";
 import { refuse } from "../support/refuse.js";
+import { show } from "../support/wording.js";
 import type { Decimal } from "./decimal.js";
 import type { Instant } from "./instant.js";
 import type { PlainDate } from "./plain-date.js";
@@ -39,6 +40,15 @@ export class TypedField<T> implements Field<T> {
 export const kindOf = (type: ValueType): FieldKind =>
   type === "int8" || type === "int16" || type === "int32" ? "int" : type;
 
+/** `sumida run` does not type-check, and `t.decimal({ scale: 2 })` must not seem to have done something. */
+const plainKind =
+  <T>(type: ValueType) =>
+  (...args: unknown[]): Field<T> => {
+    const problem = `it takes no arguments, but was given ${args.map(show).join(", ")}`;
+    if (args.length > 0) refuse(`t.${type}`, [{ code: "bad-argument", problem }]);
+    return new TypedField(type);
+  };
+
 /** The kinds of field. None holds null until it is made `nullable()`. */
 export const t: {
   boolean(): Field<boolean>;
@@ -55,17 +65,17 @@ export const t: {
   datetime(): Field<PlainDateTime>;
   timestamp(): Field<Instant>;
 } = {
-  boolean: () => new TypedField("boolean"),
+  boolean: plainKind("boolean"),
   int(options) {
     refuse("t.int", checkOptions(options, { bits: oneOf(8, 16, 32) }));
     return new TypedField(options?.bits ? `int${options.bits}` : "int");
   },
-  long: () => new TypedField("long"),
-  float: () => new TypedField("float"),
-  double: () => new TypedField("double"),
-  decimal: () => new TypedField("decimal"),
-  text: () => new TypedField("text"),
-  date: () => new TypedField("date"),
-  datetime: () => new TypedField("datetime"),
-  timestamp: () => new TypedField("timestamp"),
+  long: plainKind("long"),
+  float: plainKind("float"),
+  double: plainKind("double"),
+  decimal: plainKind("decimal"),
+  text: plainKind("text"),
+  date: plainKind("date"),
+  datetime: plainKind("datetime"),
+  timestamp: plainKind("timestamp"),
 };
