@@ -139,9 +139,10 @@ const all = (node: Node): Edges =>
 export const flowOf = <R>(node: Node): Flow<R> => only(node) as unknown as Flow<R>;
 
 export const isFlow = (value: unknown): boolean => value instanceof Edge;
+export const aFlow = expecting("a flow", isFlow);
 
 export function portOf(method: string, flow: unknown): Port {
-  demand(method, { "the flow": [flow, expecting("a flow", isFlow)] });
+  demand(method, { "the flow": [flow, aFlow] });
   return (flow as Edge).port;
 }
 

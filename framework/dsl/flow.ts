@@ -34,7 +34,8 @@ export interface MasterOptions<R, M> extends JoinOptions<R, M> {
 
 /** From present names to new ones. */
 export type Renames<R> = { readonly [K in keyof R]?: string };
-type OnlyOf<R, N> = { readonly [K in keyof N]: K extends keyof R ? N[K] : Mistake<`no property named ${K & string}`> };
+/** Built on `Changes`, which unlike a plain conditional type also serves a generic `R`. */
+type OnlyOf<R, N> = Changes<Record<keyof R, string>, N>;
 type Renamed<R, N> = { [K in keyof N & keyof R as N[K] & string]: R[K] };
 /** What a list of properties, or a set of renames, takes from `M`. */
 type Taken<M, T> = T extends readonly (infer K extends keyof M)[] ? Pick<M, K> : Renamed<M, T>;
@@ -82,9 +83,19 @@ export interface Aggregates<R> {
   /** Exact, and rounded once for doubles. A sum that overflows fails. This form serves a generic `R`. */
   sum<K extends Key<R>>(this: { readonly "~type": Record<K, Summable> }, key: K): Aggregate<R[K], R[K]>;
   sum<K extends KeyOf<R, Summable>>(key: K): Aggregate<R[K], R[K]>;
-  /** As a double. */
+  /** As a double. The first form of each pair serves a generic `R`. */
+  average<K extends Key<R>>(
+    this: { readonly "~type": Record<K, number | null> },
+    key: K,
+  ): Aggregate<number | Extract<R[K], null>>;
   average<K extends KeyOf<R, number | null>>(key: K): Aggregate<number | Extract<R[K], null>>;
   /** The exact sum over the count, rounded as `Decimal.dividedBy` does. */
+  average<K extends Key<R>>(
+    this: { readonly "~type": Record<K, Summable> },
+    key: K,
+    scale: number,
+    rounding: Rounding,
+  ): Aggregate<Decimal | Extract<R[K], null>>;
   average<K extends KeyOf<R, Summable>>(
     key: K,
     scale: number,
@@ -136,7 +147,10 @@ export interface Flow<R> {
 
   /** Fails the jobflow, before anything is published, at the first row that does not pass. Its result need not be used. */
   check(passes: (row: R) => Verdict, options?: Options): Flow<R>;
-  /** As `check`, once, on totals of the whole flow. It runs for an empty flow too, whose counts and sums are zero. */
+  /**
+   * As `check`, once, on totals of the whole flow. It runs for an empty flow too: counts are then zero, and so are the
+   * sums of properties that are not nullable. The other totals are null.
+   */
   checkTotals<A extends Record<string, Aggregate<unknown>>>(
     aggregates: (of: Aggregates<R>) => A,
     passes: (totals: { readonly [N in keyof A]: A[N]["~type"] | A[N]["~empty"] }) => Verdict,
@@ -177,7 +191,7 @@ export interface Flow<R> {
   /** As `leftJoin`, and a row of `other` with no match is kept too, with its key and null for this flow's rest. */
   fullJoin<M, const On extends JoinOptions<R, M>["on"], const T extends Take<M>>(
     other: Flow<M>,
-    options: Options & { on: On; take: Checked<M, T> },
+    options: Options & { on: Checked<R, On>; take: Checked<M, T> },
   ): Flow<Flat<FullLeft<R, M, On> & Nullable<Taken<M, T>>>>;
 
   /** One row for each key. No rows give no row, even with an empty `by`. */

@@ -44,6 +44,7 @@ export class Node {
   readonly inputs: readonly Port[];
   readonly views: readonly Node[];
   readonly outputs: Outputs;
+  /** The nodes that take one of its outputs or, if it is a view, list it. */
   readonly consumers: Node[] = [];
 
   constructor(readonly parts: NodeParts) {
@@ -51,6 +52,7 @@ export class Node {
     this.views = parts.views ?? [];
     this.outputs = parts.outputs ?? [];
     for (const { node } of this.inputs) node.consumers.push(this);
+    for (const view of this.views) view.consumers.push(this);
     recording?.push(this);
   }
 

@@ -56,7 +56,7 @@ class Fusion {
       case "empty":
         return [[]];
       case "confluent":
-        return [inputs.flat()];
+        return [this.union(operator, inputs)];
       case "checkpoint":
         return [[this.handOver(inputs[0], handOverInto(operator, 0))]];
       case "view":
@@ -81,6 +81,14 @@ class Fusion {
       default:
         return this.attach(operator, this.readyFor(operator, inputs[0], []));
     }
+  }
+
+  private union({ id, outputs }: Operator, inputs: readonly Lane[][]): Lane[] {
+    const lanes = inputs.flat();
+    // One wide union is no larger than what the author wrote. Only a union of unions multiplies.
+    if (lanes.length <= Math.max(MAX_LANES, inputs.length)) return lanes;
+    const exchange = { id: exchangeId(id, 0), operator: id, columns: outputs[0].live, group: [], order: [] };
+    return [this.handOver(lanes, exchange)];
   }
 
   private attach({ id, outputs }: Operator, lanes: readonly Lane[]): Lane[][] {

@@ -1,7 +1,8 @@
 import type { Rounding } from "../../model/decimal.js";
-import { findColumn, namesOf } from "../../model/model.js";
+import { checkFieldName, findColumn, namesOf } from "../../model/model.js";
 import type { Column, ValueType } from "../../model/value-types.js";
 import { aFunction, aTextList, expecting, isObject } from "../../support/options.js";
+import { refuse } from "../../support/refuse.js";
 import type { Options } from "../flow.js";
 import { columnsAt, Node, type Port, type UserFunction } from "../node.js";
 import type { AggregateCall, NamedAggregate } from "../spec.js";
@@ -42,6 +43,8 @@ function aggregatesFrom(method: string, choose: AggregateChooser): NamedAggregat
   demand(method, { aggregates: [choose, aFunction] });
   const chosen = choose(OF);
   demand(method, { "what aggregates returns": [chosen, aggregatesByName] });
+  // In an object literal, `__proto__: ...` sets the prototype and leaves no key to find.
+  if (Object.getPrototypeOf(chosen) instanceof Requested) refuse(method, checkFieldName("__proto__"));
   return Object.entries(chosen).map(([name, { call }]) => ({ ...call, name }));
 }
 

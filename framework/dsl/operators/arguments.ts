@@ -54,7 +54,11 @@ export interface LooseGrouping {
   readonly order?: readonly string[];
 }
 
-export function keysOf(method: string, { by, order = [] }: LooseGrouping = {}, columns: readonly Column[]): Keys {
+export const aGrouping = expecting('an object, such as { by: ["store"] }', isObject);
+
+export function keysOf(method: string, grouping: LooseGrouping, columns: readonly Column[]): Keys {
+  demand(method, { "the grouping": [grouping, aGrouping] });
+  const { by, order = [] } = grouping;
   demand(method, { by: [by, aTextList], order: [order, aTextList] });
   return { by: [...(by ?? [])], order: termsOf(order, columns) };
 }

@@ -2,7 +2,16 @@ import type { AnyModel } from "../../model/model.js";
 import { aBoolean, aFunction, aText, aTextList, checkOptions } from "../../support/options.js";
 import type { Options } from "../flow.js";
 import { columnsAt, Node, type Port, type UserFunction } from "../node.js";
-import { commonParts, demand, keysOf, type LooseGrouping, modelsByName, outputsOf, sameRows } from "./arguments.js";
+import {
+  aGrouping,
+  commonParts,
+  demand,
+  keysOf,
+  type LooseGrouping,
+  modelsByName,
+  outputsOf,
+  sameRows,
+} from "./arguments.js";
 import { derived } from "./row-wise.js";
 
 const GROUPING = { by: aTextList, order: aTextList };
@@ -70,6 +79,7 @@ export function coGroup(
 }
 
 export function view(input: Port, options: LooseGrouping & { name?: string } = {}): Node {
+  demand("view", { "the grouping": [options, aGrouping] });
   const isKeyed = options.by !== undefined || options.order !== undefined;
   return new Node({
     method: "view",
