@@ -1,4 +1,5 @@
 import { AssertionError } from "node:assert";
+import { demand } from "../framework/dsl/operators/arguments.js";
 import { spellSingle } from "../framework/formats/text/floating.js";
 import { Decimal } from "../framework/model/decimal.js";
 import { isSameValue } from "../framework/model/differences.js";
@@ -6,8 +7,10 @@ import { Instant } from "../framework/model/instant.js";
 import { PlainDate } from "../framework/model/plain-date.js";
 import { PlainDateTime } from "../framework/model/plain-date-time.js";
 import type { ValueType } from "../framework/model/value-types.js";
+import { aBoolean, checkOptions } from "../framework/support/options.js";
+import { refuse } from "../framework/support/refuse.js";
 import { plural, show } from "../framework/support/wording.js";
-import { type Literal, valueFrom } from "./given.js";
+import { type Literal, rowList, valueFrom } from "./given.js";
 import { pairUp } from "./pairing.js";
 
 const MOST_SHOWN = 20;
@@ -23,6 +26,8 @@ export function assertRows<R>(
   expected: readonly Partial<Literal<R>>[],
   options?: { ordered?: boolean },
 ): void {
+  demand("assertRows", { actual: [actual, rowList], expected: [expected, rowList] });
+  refuse("assertRows", checkOptions(options, { ordered: aBoolean }));
   const rows = actual as readonly Loose[];
   const wanted = expected as readonly Loose[];
   const problems = options?.ordered ? compareInOrder(rows, wanted) : compareInAnyOrder(rows, wanted);
@@ -88,21 +93,20 @@ function matches(row: Loose, wanted: Loose, name: string): boolean {
   const value = row[name];
   const type = spelledTypeOf(value);
   const expected = type ? valueFrom(wanted[name], type) : wanted[name];
-  // A float holds 0.1 as the nearest single, which prints as 0.1 again.
-  if (
-    typeof value === "number" &&
-    value === Math.fround(value) &&
-    Number(spellSingle(value)) === expected &&
-    !Number.isInteger(value)
-  )
-    return true;
-  // A decimal that is spelled as a number cannot show its scale.
-  const scalesDiffer =
-    value instanceof Decimal &&
-    typeof wanted[name] !== "number" &&
-    value.scale !== (expected as Decimal | undefined)?.scale;
-  return Object.hasOwn(row, name) && !scalesDiffer && isSameValue(value, expected);
+  if (!Object.hasOwn(row, name)) return false;
+  if (typeof value === "number" && isSingleSpelled(value, expected)) return true;
+  if (!isSameValue(value, expected)) return false;
+  // A decimal that is spelled as a number cannot show its scale, and no plain spelling shows a negative one.
+  return (
+    !(value instanceof Decimal) ||
+    typeof wanted[name] === "number" ||
+    value.toString() === (expected as Decimal).toString()
+  );
 }
+
+/** A float holds 0.1 as the nearest single, which prints as 0.1 again. What could be an int must be exact. */
+const isSingleSpelled = (value: number, expected: unknown): boolean =>
+  value === Math.fround(value) && !Number.isSafeInteger(value) && Number(spellSingle(value)) === expected;
 
 function spelledTypeOf(value: unknown): ValueType | undefined {
   if (typeof value === "bigint") return "long";

@@ -1,9 +1,10 @@
 import { compile } from "../framework/compiler/compile.js";
 import { exchangeId } from "../framework/compiler/plan.js";
 import { JobflowGraph } from "../framework/dsl/batch.js";
-import { isFlow, portOf } from "../framework/dsl/edge.js";
+import { aFlow, isFlow, portOf } from "../framework/dsl/edge.js";
 import type { Flow } from "../framework/dsl/flow.js";
 import { Node, type Port, withUpstream } from "../framework/dsl/node.js";
+import { demand } from "../framework/dsl/operators/arguments.js";
 import { runJobflow } from "../framework/engines/coordinator.js";
 import { DEFAULT_SETTINGS, type RunSettings } from "../framework/engines/engine.js";
 import { InlineEngine } from "../framework/engines/local/inline-engine.js";
@@ -14,6 +15,12 @@ import { recordDecoder } from "../framework/runtime/records/row-codec.js";
 import { RunCursor } from "../framework/runtime/records/run-cursor.js";
 import { MiB } from "../framework/support/bytes.js";
 import { mapValues } from "../framework/support/collections.js";
+import { expecting, isObject } from "../framework/support/options.js";
+
+const aFlowOrSeveral = expecting(
+  "a flow, or an object of flows",
+  (value) => isFlow(value) || (isObject(value) && !(value instanceof Promise)),
+);
 
 /**
  * Runs the real compiler and engine in this thread, so breakpoints and coverage work. The rows that functions are
@@ -25,10 +32,17 @@ export function collect<F extends Record<string, Flow<any>>>(
   flows: F,
 ): Promise<{ [K in keyof F]: F[K] extends Flow<infer R> ? R[] : never }>;
 export async function collect(flows: object): Promise<unknown> {
+  demand("collect", { flows: [flows, aFlowOrSeveral] });
+  if (!isFlow(flows))
+    demand(
+      "collect",
+      mapValues({ ...flows }, (flow) => [flow, aFlow] as const),
+    );
   const settings = { ...DEFAULT_SETTINGS, memory: 256 * MiB };
   return isFlow(flows) ? (await collectWith({ flows }, settings)).flows : collectWith({ ...flows }, settings);
 }
 
+/** @internal For Sumida's own tests, which force spills, many tasks and shuffled joins. */
 export async function collectWith(
   flows: Record<string, unknown>,
   settings: RunSettings & { memory: number },

@@ -6,21 +6,33 @@ export function pairUp(wanted: number, offered: number, fits: (want: number, off
   const offerFor: number[] = Array.from({ length: wanted }, () => -1);
   const free = new Set(Array.from({ length: offered }, (_, offer) => offer));
   const holders = new Map<number, number>();
+  /** The taken offers that may still be freed. What one search has tried in vain is of no use to the next. */
+  let untried: Set<number> | undefined;
 
-  function place(want: number, tried: Set<number>): boolean {
-    const take = (offer: number): boolean => {
-      free.delete(offer);
-      holders.set(offer, want);
-      offerFor[want] = offer;
-      return true;
-    };
-    for (const offer of free) if (fits(want, offer)) return take(offer);
-    for (const [offer, holder] of holders) {
-      if (!tried.has(offer) && fits(want, offer) && place(holder, tried.add(offer))) return take(offer);
+  /** Searches breadth first for a chain of holders who can each move on, the last of them to a free offer. */
+  function place(first: number): void {
+    const displacedBy = new Map<number, number | undefined>([[first, undefined]]);
+    for (const want of displacedBy.keys()) {
+      for (const offer of free) if (fits(want, offer)) return shift(want, offer, displacedBy);
+      untried ??= new Set(holders.keys());
+      for (const offer of untried) {
+        if (!fits(want, offer)) continue;
+        untried.delete(offer);
+        displacedBy.set(holders.get(offer) as number, want);
+      }
     }
-    return false;
   }
 
-  for (let want = 0; want < wanted; want++) place(want, new Set());
+  function shift(last: number, freeOffer: number, displacedBy: ReadonlyMap<number, number | undefined>): void {
+    free.delete(freeOffer);
+    untried = undefined;
+    let offer = freeOffer;
+    for (let want: number | undefined = last; want !== undefined; want = displacedBy.get(want)) {
+      holders.set(offer, want);
+      [offerFor[want], offer] = [offer, offerFor[want]];
+    }
+  }
+
+  for (let want = 0; want < wanted; want++) place(want);
   return offerFor;
 }
