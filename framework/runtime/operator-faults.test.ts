@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { test } from "node:test";
 import { collect, given } from "../../testkit/index.js";
 import { Id, ids, linesOf, Sale, sales, stores } from "../dsl/flows.fixture.js";
@@ -208,4 +209,17 @@ test("checkTotals fails for a flow that is empty, or has become so", async () =>
     const flow = source.checkTotals(count, ({ n }) => n > 0 || "no sales", { name: "some" });
     await fails(flow, "check-failed", "checkTotals", /^checkTotals "some" failed: no sales\.\n {2}totals: \{ n: 0 \}/);
   }
+});
+
+test("the last group cannot be read after its call either, when its spilled rows are gone", async () => {
+  let kept;
+  const { out } = ids(400).groupSort({ by: [] }, { out: Id }, (rows) => void (kept = rows));
+  await linesOf(out, { memory: 4096 });
+  assert.throws(() => [...kept], /A group was kept past the call/);
+});
+
+test("the rest that emit is given must be an object of properties", async () => {
+  const emitting = (rest) => USES.extract((sale, emit) => emit.out(sale, rest));
+  await fails(emitting(null), "wrong-result", "extract", /gave null, but must give/);
+  await fails(emitting(Promise.resolve({ id: 9 })), "async-function", "extract", /gave a promise/);
 });
