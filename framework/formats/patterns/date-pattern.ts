@@ -22,17 +22,20 @@ const PIECES: Readonly<Record<string, Piece>> = {
 
 /** Writes by a Java date pattern: runs of letters are parts of the date, `'...'` is text, and `''` is an apostrophe. */
 export function dateFormatter(pattern: string): (time: PlainDateTime) => string {
+  if (pattern === "") throw badPattern(pattern, "nothing in it");
   const pieces = [...pattern.matchAll(/([A-Za-z])\1*|'(?:[^']|'')*'|[^]/g)].map(([token, letter]): Piece => {
     if (Object.hasOwn(PIECES, token)) return PIECES[token];
-    if (letter || token === "'") {
-      throw new SumidaError({
-        code: "bad-date-pattern",
-        problem: `the date pattern ${quote(pattern)} has ${letter ? quote(token) : "an unclosed apostrophe"}`,
-        remedy: `Use ${Object.keys(PIECES).join(", ")}, and put other letters in 'apostrophes'.`,
-      });
-    }
+    if (letter || token === "'") throw badPattern(pattern, letter ? quote(token) : "an unclosed apostrophe");
     const text = token === "''" ? "'" : token.replace(/^'|'$/g, "").replaceAll("''", "'");
     return () => text;
   });
   return (time) => pieces.reduce((text, piece) => text + piece(time), "");
+}
+
+function badPattern(pattern: string, flaw: string): SumidaError {
+  return new SumidaError({
+    code: "bad-date-pattern",
+    problem: `the date pattern ${quote(pattern)} has ${flaw}`,
+    remedy: `Use ${Object.keys(PIECES).join(", ")}, and put other letters in 'apostrophes'.`,
+  });
 }

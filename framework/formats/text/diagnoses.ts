@@ -1,11 +1,11 @@
 // The likely cause of a record or field that cannot be read, and what settles it.
 import { isUtf8 } from "node:buffer";
 import { DECIMAL_LIMIT } from "../../model/decimal.js";
-import { EXPECTED, type ValueType } from "../../model/value-types.js";
+import { EXPECTED, forEveryInt, type ValueType } from "../../model/value-types.js";
 import type { Fault } from "../../support/errors.js";
 import { formatSize, plural, quote } from "../../support/wording.js";
 import { type Flaw, MAX_FIELDS, MAX_RECORD_BYTES } from "./scanner.js";
-import type { TextSettings } from "./settings.js";
+import type { TextColumn, TextSettings } from "./settings.js";
 
 const NOT_UTF8: readonly (readonly [signature: RegExp, what: string, remedy: string])[] = [
   [/^1f8b/, "compressed with gzip", "Decompress it first."],
@@ -21,7 +21,8 @@ export function diagnoseSignature(bytes: Buffer): Fault | undefined {
   return what ? { code: "not-text", problem: `the file is ${what}, not UTF-8 text`, remedy } : undefined;
 }
 
-export function diagnoseBytes(bytes: Buffer): Fault {
+export function diagnoseBytes(text: Buffer): Fault {
+  const bytes = text.subarray(firstBadByte(text));
   const hex = bytes
     .toString("hex", 0, 24)
     .toUpperCase()
@@ -31,6 +32,15 @@ export function diagnoseBytes(bytes: Buffer): Fault {
     problem: `the bytes ${hex}${bytes.length > 24 ? " ..." : ""} are not UTF-8`,
     remedy: "The file is damaged or in another charset, such as Shift_JIS (Windows-31J). Save it as UTF-8.",
   };
+}
+
+/** Decoding puts U+FFFD in place of bad bytes, so the first one is where the text stops encoding to the same. */
+function firstBadByte(bytes: Buffer): number {
+  const repaired = Buffer.from(bytes.toString());
+  return Math.max(
+    0,
+    bytes.findIndex((byte, at) => byte !== repaired[at]),
+  );
 }
 
 export function diagnoseFlaw(flaw: Flaw, firstLine: Buffer): Fault {
@@ -71,31 +81,58 @@ export function separatorRemedy(line: string, settings: TextSettings): string | 
 
 const showLine = (line: Buffer): string => `text: ${quote(line.toString(isUtf8(line) ? "utf8" : "latin1").trimEnd())}`;
 
-const SPELLED: Partial<Record<ValueType, string>> = {
-  boolean: "true or false",
+/** Said only of a well-formed number, which can be wrong in nothing but its size. */
+const RANGES: Partial<Record<ValueType, string>> = {
   long: "an integer of at most 64 bits",
   double: "a number within the range of a double",
-  decimal: `a decimal number, with up to ${DECIMAL_LIMIT} digits and an exponent no larger`,
+  decimal: `a decimal of at most ${DECIMAL_LIMIT} digits, with an exponent no larger`,
+};
+
+const SPELLED: Partial<Record<ValueType, string>> = {
+  boolean: "true or false",
+  ...forEveryInt("an integer"),
+  long: "an integer",
+  float: "a number",
+  double: "a number",
+  decimal: "a decimal number",
   date: "a date such as 2024-04-01",
   datetime: "a date and time in whole seconds with no offset, such as 2024-04-01 09:30:00",
   timestamp: "a time such as 2024-04-01T09:30:00+09:00",
 };
 
-export function diagnoseValue(text: string, type: ValueType): Fault {
+type Cause = readonly [shape: RegExp, cause: string];
+
+const NO_VALUE: Cause = [
+  /^(null|none|nil|#?n\/?a|\\N|-+)$/i,
+  "If it means no value, leave the field empty and make it nullable()",
+];
+const TIME_CAUSES: readonly Cause[] = [
+  [/^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/, "The order of day, month and year is ambiguous. Write a four-digit year first"],
+  [/^\d{5}(\.\d+)?$/, "It may be a spreadsheet's day number. Format the column as a date before saving"],
+  [/\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i, "Names of months are not read. Write digits, year first"],
+];
+const NUMBER_CAUSES: readonly Cause[] = [
+  [/\d,\d/, "A comma could mark thousands or a fraction. Write plain digits and a point"],
+  [/^(\([\d.]+\)|[\d.]+-|[▲△][\d.]+)$/, "If it is negative, write a minus sign before it"],
+  [/^-?[\d.]+ ?[\p{Sc}%円]$|^-?\p{Sc}/u, "Leave out the unit"],
+  [/^[+-]?\d+\.\d+$/, "Write it with no point, make the field t.decimal()"],
+];
+
+export function diagnoseValue(text: string, { type, heading }: TextColumn): Fault {
   if (text === "") {
     const remedy = "Fill it in, or make the field nullable().";
     return { code: "null-value", problem: "it is empty, but the property is not nullable", remedy };
   }
   const isTime = type === "date" || type === "datetime" || type === "timestamp";
-  const cause =
-    isTime && /^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b/.test(text)
-      ? "The order of day, month and year is ambiguous. Write a four-digit year first"
-      : !isTime && /\d,\d/.test(text)
-        ? "A comma could mark thousands or a fraction. Write plain digits and a point"
-        : "Correct the value";
+  const likely = isTime ? TIME_CAUSES : type === "boolean" ? [] : NUMBER_CAUSES;
+  const isTooLarge = likely === NUMBER_CAUSES && /^[+-]?(\d+|[\d.]+e[+-]?\d\d+)$/i.test(text);
+  const [, cause = "Correct the value"] = [NO_VALUE, ...likely].find(([shape]) => shape.test(text)) ?? [];
   return {
     code: "malformed-value",
-    problem: `${quote(text)} is not ${SPELLED[type] ?? EXPECTED[type]}`,
-    remedy: `${cause}, or read the field as t.text() and convert it in an operator.`,
+    problem: `${quote(text)} is not ${isTooLarge ? (RANGES[type] ?? EXPECTED[type]) : SPELLED[type]}`,
+    remedy:
+      text === heading
+        ? "This looks like the header again, as in files that were joined end to end. Remove it, or read them apart."
+        : `${cause}, or read the field as t.text() and convert it in an operator.`,
   };
 }

@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import type { Fault, SumidaError } from "../../support/errors.js";
 import { list, plural, quote } from "../../support/wording.js";
-import { diagnoseBytes, separatorRemedy } from "./diagnoses.js";
+import { diagnoseBytes, diagnoseFlaw, separatorRemedy } from "./diagnoses.js";
 import type { RecordStream } from "./record-stream.js";
 import type { Layout, Records } from "./records.js";
-import type { RecordScanner } from "./scanner.js";
+import type { Flaw, RecordScanner } from "./scanner.js";
 import type { TextColumn, TextSettings } from "./settings.js";
 
 /** The most lines of text that may stand above a header. */
@@ -19,6 +19,7 @@ interface Candidate {
   readonly cells: readonly string[];
   readonly missing: readonly TextColumn[];
   readonly text: Buffer;
+  readonly flaw: Flaw | undefined;
 }
 
 /** Reads past a file's header, and finds where the model's columns are. */
@@ -55,11 +56,20 @@ export class HeaderReader {
       if (missing.length === 0 && dataLine !== undefined) throw this.dataAboveHeader(dataLine);
       if (missing.length === 0) return this.layoutOf(cells, found);
       if (this.looksLikeData()) dataLine ??= records.line;
-      titles.push({ line: records.line, cells, missing, text: Buffer.from(records.firstLine().subarray(0, 4096)) });
+      const text = Buffer.from(records.firstLine().subarray(0, 4096));
+      titles.push({ line: records.line, cells, missing, text, flaw: scanner.flaw });
     }
     if (titles.length === 0) return this.inOrder; // An empty file has no records.
-    const [nearest] = titles.toSorted((a, b) => a.missing.length - b.missing.length);
+    const [nearest] = titles.toSorted(
+      (a, b) => a.missing.length - b.missing.length || this.mentions(b) - this.mentions(a),
+    );
     throw records.error(this.diagnose(nearest), undefined, nearest.line);
+  }
+
+  /** How many headings are anywhere in a line. It finds a header that has another separator or a broken quote. */
+  private mentions({ text }: Candidate): number {
+    const line = fold(text.toString());
+    return this.settings.columns.filter(({ heading }) => line.includes(fold(heading))).length;
   }
 
   /** For each column, the cells that name it. Headings that only differ in case or width are told apart exactly. */
@@ -117,7 +127,7 @@ export class HeaderReader {
     return this.records.error({ code: "data-above-header", problem, remedy }, undefined, line);
   }
 
-  private diagnose({ cells, missing, text }: Candidate): Fault {
+  private diagnose({ cells, missing, text, flaw }: Candidate): Fault {
     if (!isUtf8(text) && text.length < 4096) return diagnoseBytes(text);
     const headings = list(missing.map((column) => column.heading));
     const rename = 'name the file\'s heading under fields, as in { qty: { name: "数量" } }';
@@ -130,6 +140,7 @@ export class HeaderReader {
       };
     }
     const otherSeparator = cells.length <= 1 ? separatorRemedy(text.toString(), this.settings) : undefined;
+    if (flaw && !otherSeparator) return diagnoseFlaw(flaw, text);
     return {
       code: "no-header",
       problem: `found no header with the columns ${headings}`,

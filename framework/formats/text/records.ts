@@ -64,7 +64,7 @@ export class Records {
     if (value !== undefined) return value;
     const text = this.text(position);
     const bytes = this.scanner.cellBytes(this.current, position);
-    throw this.error(text === undefined ? diagnoseBytes(bytes) : diagnoseValue(text.trim(), column.type), column.name);
+    throw this.error(text === undefined ? diagnoseBytes(bytes) : diagnoseValue(text.trim(), column), column.name);
   }
 
   tryValue({ type, nullable }: TextColumn, position: number): Value | null | undefined {

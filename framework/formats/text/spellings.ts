@@ -12,9 +12,9 @@ export const parse: { readonly [T in ValueType]: (text: string) => ValueOf[T] | 
   int32: (text) => accept.int32(Number(parseInteger(text))),
   int: (text) => accept.int(Number(parseInteger(text))),
   long: (text) => accept.long(parseInteger(text)),
-  float: parseSingle,
-  double: parseDouble,
-  decimal: (text) => Decimal.parse(asciiDigits(text)),
+  float: (text) => parseSingle(narrow(text)),
+  double: (text) => parseDouble(narrow(text)),
+  decimal: (text) => Decimal.parse(narrow(text)),
   text: (text) => text,
   date(text) {
     const time = parse.datetime(text);
@@ -44,10 +44,12 @@ export const spell: { readonly [T in ValueType]: (value: ValueOf[T]) => string }
   timestamp: (value) => value.toString(),
 };
 
-const asciiDigits = (text: string): string => text.replace(/[０-９]/g, (digit) => digit.normalize("NFKC"));
+/** Full-width digits and marks, and the typographic minus, mean what their ASCII forms do. */
+const narrow = (text: string): string =>
+  text.replace(/[\uff01-\uff5e\u3000]/g, (wide) => wide.normalize("NFKC")).replaceAll("\u2212", "-");
 
 function parseInteger(text: string): bigint | undefined {
-  const digits = asciiDigits(text);
+  const digits = narrow(text);
   return /^[+-]?0*\d{1,19}$/.test(digits) ? BigInt(digits) : undefined;
 }
 
@@ -61,7 +63,7 @@ const OFFSET = / ?(?<offset>Z|[+-]\d\d(?::?\d\d)?)/.source;
 const TIMES = [
   /^$/,
   new RegExp(
-    `^(?:T| +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d{1,9}))?)?(?:${OFFSET})?$`,
+    `^(?:T| +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d{1,9}))?)?(?: ?(?<half>[AP])M)?(?:${OFFSET})?$`,
     "i",
   ),
   new RegExp(`^T?(?<hour>\\d\\d)(?<minute>\\d\\d)(?<second>\\d\\d)(?:${OFFSET})?$`, "i"),
@@ -69,13 +71,15 @@ const TIMES = [
 ];
 
 function parseTime(spelling: string): { wallClock: PlainDateTime; fraction: string; offset?: string } | undefined {
-  const text = asciiDigits(spelling);
+  const text = narrow(spelling);
   const date = firstMatch(DATES, text);
   const time = date && firstMatch(TIMES, text.slice(date[0].length));
   if (!time) return undefined;
   const { year, month, day } = date.groups ?? {};
-  const { hour = "0", minute = "0", second = "0", fraction = "", offset } = time.groups ?? {};
-  const wallClock = PlainDateTime.ofParts(+year, +month, +day, +hour, +minute, +second);
+  const { hour = "0", minute = "0", second = "0", fraction = "", half, offset } = time.groups ?? {};
+  if (half && (+hour < 1 || +hour > 12)) return undefined;
+  const hourOfDay = half ? (+hour % 12) + (half.toUpperCase() === "P" ? 12 : 0) : +hour;
+  const wallClock = PlainDateTime.ofParts(+year, +month, +day, hourOfDay, +minute, +second);
   return wallClock && { wallClock, fraction, offset };
 }
 
