@@ -12,7 +12,7 @@ import { mix } from "../support/bytes.js";
 import { SumidaError } from "../support/errors.js";
 import { quote, show, suggest } from "../support/wording.js";
 import { hasBadSegment, type OutputPattern, type Piece } from "./output-pattern.js";
-import { badPath, isWorkFolderName } from "./paths.js";
+import { badPath, hasWorkFolder } from "./paths.js";
 
 /** Gives the name of each row's file. It fails at once for a pattern that does not suit the columns. */
 export function fileNamer(
@@ -23,14 +23,21 @@ export function fileNamer(
   const spellers = pieces.map((piece, index) => pieceSpeller(piece, columns, (row) => mix(mix(hashOf(row) + index))));
   return (row) => {
     const name = spellers.reduce((text, speller) => text + speller(row), "");
-    if (!hasBadSegment(name) && !/[\p{Cc}\p{Surrogate}]/u.test(name) && !isWorkFolderName(name)) return name;
+    const flaw = flawOf(name);
+    if (!flaw) return name;
     throw new SumidaError({
       code: "bad-file-name",
-      problem: `a row would go to ${quote(name)}, which has an empty, "." or ".." segment or a control character`,
+      problem: `a row would go to ${quote(name)}, which has ${flaw}`,
       remedy: "Correct the value, or name the file by another property.",
       details: [`row: ${show(row)}`],
     });
   };
+}
+
+function flawOf(name: string): string | undefined {
+  if (hasBadSegment(name)) return 'an empty, "." or ".." segment';
+  if (/[\p{Cc}\p{Surrogate}]/u.test(name)) return "a control character, or half of a surrogate pair";
+  return hasWorkFolder(name) ? "a name that Sumida keeps for its work folders" : undefined;
 }
 
 function pieceSpeller(

@@ -1,4 +1,4 @@
-import type { Entry } from "../filesystems/filesystem.js";
+import { type Entry, notRegularFile } from "../filesystems/filesystem.js";
 import { fileSystemFor } from "../filesystems/registry.js";
 import type { ByteSource, Span } from "../formats/format.js";
 import { KiB } from "../support/bytes.js";
@@ -24,6 +24,8 @@ export interface Split extends Span {
 /** The files of an input, in the order of their rows. */
 export async function findInputFiles(name: string, location: Location, isOptional: boolean): Promise<Entry[]> {
   const entries = await find(fileSystemFor(location.scheme), location.base, parseInputPattern(location.pattern));
+  const special = entries.find((entry) => entry.kind === "special");
+  if (special) throw notRegularFile(special.path);
   const files = entries.filter((entry) => entry.kind === "file");
   if (files.length > 0 || isOptional) return files;
   throw new SumidaError({

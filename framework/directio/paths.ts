@@ -49,7 +49,8 @@ export function locateFile(path: string): { scheme: string; path: string } {
 /** The base of a plain string is its leading folders that hold no pattern syntax. */
 function splitAtPattern(path: string): BasedPath {
   const firstSyntax = path.search(PATTERN_SYNTAX);
-  const cut = path.lastIndexOf("/", firstSyntax < 0 ? path.length : firstSyntax) + 1;
+  const [host = ""] = /^[a-z][a-z0-9+.-]+:\/\/[^/]*/i.exec(path) ?? [];
+  const cut = Math.max(host.length, path.lastIndexOf("/", firstSyntax < 0 ? path.length : firstSyntax) + 1);
   return { base: path.slice(0, cut), pattern: path.slice(cut) };
 }
 
@@ -79,12 +80,17 @@ export const workFolderOf = (base: string, executionId: string): string => posix
 
 export const isWorkFolderName = (name: string): boolean => name.startsWith(WORK_FOLDER);
 
+export const hasWorkFolder = (path: string): boolean =>
+  path.startsWith(WORK_FOLDER) || path.includes(`/${WORK_FOLDER}`);
+
 export function refuseCharacters(pattern: string, literal: string): void {
   const [character] = /[\p{Cc}*?#|{}[\]\\]/u.exec(literal) ?? [];
   if (character === undefined) return;
   throw badPath(
     `the pattern ${quote(pattern)} has a stray ${quote(character)}`,
-    "If it is part of a folder's name, give the path as { base, pattern }: base is literal.",
+    character === "\\"
+      ? 'Separate folders with "/".'
+      : "If it is part of a folder's name, give the path as { base, pattern }: base is literal.",
   );
 }
 

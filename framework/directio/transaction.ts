@@ -3,6 +3,7 @@ import type { Entry, FileSystem } from "../filesystems/filesystem.js";
 import { SumidaError } from "../support/errors.js";
 import { displayPath } from "../support/source-site.js";
 import { quote } from "../support/wording.js";
+import { Claims } from "./claims.js";
 import type { Output } from "./output.js";
 import { StagedOutput } from "./staged-output.js";
 
@@ -32,7 +33,7 @@ export class OutputTransaction {
   async begin(): Promise<void> {
     for (const staged of this.outputs) {
       const { fileSystem, fixedPath, workFolder } = staged;
-      await fileSystem.checkTarget(fixedPath ?? workFolder);
+      await fileSystem.checkTarget(fixedPath ?? posix.join(staged.output.location.base, "*"));
       for (const entry of await staged.findStale()) this.protectInputs(staged, entry);
       for (let path = posix.dirname(workFolder); !(await fileSystem.stat(path)); path = posix.dirname(path)) {
         this.madeFolders.push({ fileSystem, path });
@@ -42,27 +43,19 @@ export class OutputTransaction {
 
   /** Stages what is left, and checks all of it. Gives the step that publishes, which must not be interrupted. */
   async prepare(): Promise<() => Promise<void>> {
-    const owners = new Map<string, StagedOutput>();
+    const claims = new Claims();
     for (const staged of this.outputs) {
       await staged.finish();
       for (const { target } of staged.files) {
-        refuseOverlap(target, staged, owners.get(target));
-        owners.set(target, staged);
         await staged.fileSystem.checkTarget(target);
+        await claims.add(staged, target);
         this.protectInputs(staged, await staged.fileSystem.stat(target));
-      }
-    }
-    const neededFolders = new Set<string>();
-    for (const [target, staged] of owners) {
-      for (let folder = posix.dirname(target); !neededFolders.has(folder); folder = posix.dirname(folder)) {
-        refuseOverlap(folder, staged, owners.get(folder));
-        neededFolders.add(folder);
       }
     }
     const deletes: { fileSystem: FileSystem; entry: Entry }[] = [];
     for (const staged of this.outputs) {
       for (const entry of await staged.findStale()) {
-        if (owners.has(entry.path) || neededFolders.has(entry.path)) continue;
+        if (claims.has(entry.path)) continue;
         this.protectInputs(staged, entry);
         deletes.push({ fileSystem: staged.fileSystem, entry });
       }
@@ -99,13 +92,4 @@ export class OutputTransaction {
       remedy: "Write somewhere else, or write with { replacesInput: true } if that is meant.",
     });
   }
-}
-
-function refuseOverlap(path: string, staged: StagedOutput, other: StagedOutput | undefined): void {
-  if (!other) return;
-  throw new SumidaError({
-    code: "outputs-overlap",
-    problem: `the outputs ${quote(other.output.name)} and ${quote(staged.output.name)} both need ${displayPath(path)}`,
-    remedy: "Give each file a path of its own.",
-  });
 }

@@ -1,4 +1,5 @@
 import { SumidaError } from "../support/errors.js";
+import { displayPath } from "../support/source-site.js";
 
 /**
  * Paths to bytes, on one store. It knows no rows or patterns. Paths are absolute and separated by `/`.
@@ -15,8 +16,8 @@ export interface FileSystem {
    * A chunk is valid until the next one is asked for.
    */
   read(path: string, range: ReadRange): AsyncIterable<Uint8Array>;
-  /** A private working file. Its folders are made as needed. */
-  create(path: string): Promise<FileWriter<void>>;
+  /** A private working file. Its folders are made as needed. Errors name `partOf`, the file that the user knows. */
+  create(path: string, partOf?: string): Promise<FileWriter<void>>;
   /** The next content of `target`. Until it is published it takes up the private path `workPath`, if any at all. */
   stage(target: string, workPath: string): Promise<FileWriter<StagedFile>>;
   /** Fails if `publish` could be seen to fail, so that a commit stops before it has changed anything. */
@@ -34,7 +35,8 @@ export interface FileSystem {
 
 export interface Entry {
   readonly path: string;
-  readonly kind: "file" | "folder";
+  /** A `special` one is a pipe or a device: it has no size to read by, and must not be replaced. */
+  readonly kind: "file" | "folder" | "special";
   /** Whether it is a link to something elsewhere. Walks and deletes do not go through linked folders. */
   readonly isLink: boolean;
   readonly size: number;
@@ -82,4 +84,13 @@ const REMEDIES: Readonly<Record<StorageFailure, string | undefined>> = {
 
 export function storageError(code: StorageFailure, problem: string, cause?: unknown): SumidaError {
   return new SumidaError({ code, problem, remedy: REMEDIES[code] }, { cause });
+}
+
+export function notRegularFile(path: string): SumidaError {
+  const problem = `cannot read ${displayPath(path)}: it is not a regular file`;
+  return new SumidaError({
+    code: "wrong-kind",
+    problem,
+    remedy: "Save what a pipe or a device gives to a file first.",
+  });
 }

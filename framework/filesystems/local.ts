@@ -1,9 +1,16 @@
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { KiB, MiB } from "../support/bytes.js";
 import { displayPath } from "../support/source-site.js";
-import { type Entry, type FileSystem, type FileWriter, type ReadRange, storageError } from "./filesystem.js";
+import {
+  type Entry,
+  type FileSystem,
+  type FileWriter,
+  notRegularFile,
+  type ReadRange,
+  storageError,
+} from "./filesystem.js";
 import { diskError, hasCode, onDisk } from "./local-errors.js";
 
 const CHUNK_BYTES = 256 * KiB;
@@ -31,15 +38,22 @@ export const localFileSystem: FileSystem = {
     yield* readChunks(path, range);
   },
 
-  create: async (path) => new LocalWriter(path, path, false, undefined),
+  create: async (path, partOf = path) => new LocalWriter(path, partOf, false, undefined),
   stage: async (target, workPath) => new LocalWriter(workPath, target, true, { target, handle: workPath }),
 
   async checkTarget(path) {
-    if (entryAt(path)?.kind === "folder") throw cannotWrite(path, "it is a folder");
+    const kind = entryAt(path)?.kind;
+    if (kind === "folder") throw cannotWrite(path, "it is a folder");
+    if (kind === "special") throw cannotWrite(path, "it is not a regular file");
+    const newNames = [basename(path)];
     let folder = dirname(path);
-    while (!entryAt(folder)) folder = dirname(folder);
-    if (entryAt(folder)?.kind === "file") throw cannotWrite(path, `${displayPath(folder)} is a file, not a folder`);
-    onDisk("write", path, () => fs.accessSync(folder, fs.constants.W_OK));
+    for (; !entryAt(folder); folder = dirname(folder)) newNames.push(basename(folder));
+    if (entryAt(folder)?.kind !== "folder") throw cannotWrite(path, `${displayPath(folder)} is not a folder`);
+    onDisk("write", path, () => {
+      fs.accessSync(folder, fs.constants.W_OK);
+      // The disk objects to a name that is too long only in a folder that exists.
+      for (const name of newNames) fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
+    });
   },
 
   async publish({ target, handle }) {
@@ -75,7 +89,7 @@ function entryAt(path: string): Entry | undefined {
     const isLink = own.isSymbolicLink();
     // A link to nothing stays a file, so that an input that names it fails instead of being passed over.
     const stats = (isLink && fs.statSync(path, { bigint: true, throwIfNoEntry: false })) || own;
-    const kind = stats.isDirectory() ? "folder" : "file";
+    const kind = stats.isDirectory() ? "folder" : stats.isFile() || stats.isSymbolicLink() ? "file" : "special";
     return {
       path,
       kind,
@@ -95,13 +109,13 @@ function* readChunks(path: string, { start, end, version }: ReadRange): Generato
   // Without O_NONBLOCK, opening a named pipe would wait for ever.
   const fd = onDisk("read", path, () => fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK));
   try {
-    const stats = fs.fstatSync(fd, { bigint: true });
-    if (!stats.isFile()) throw storageError("wrong-kind", `cannot read ${displayPath(path)}: it is not a regular file`);
-    if (version !== undefined && version !== versionOf(stats)) throw changed();
+    if (!fs.fstatSync(fd).isFile()) throw notRegularFile(path);
     const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, end - start));
     for (let at = start; at < end; ) {
       const count = onDisk("read", path, () => fs.readSync(fd, chunk, 0, Math.min(chunk.length, end - at), at));
       if (count === 0) throw changed();
+      // Checked after the read, so that no byte of a file that is being rewritten is handed on.
+      if (version !== undefined && version !== versionOf(fs.fstatSync(fd, { bigint: true }))) throw changed();
       at += count;
       yield chunk.subarray(0, count);
     }

@@ -27,7 +27,10 @@ export async function resolveArguments(batch: BatchDefinition, given: GivenArgum
       texts.push([name, await textOf(name, text, declared)]);
     } catch (error) {
       if (!(error instanceof SumidaError)) throw error;
-      faults.push(error.fault);
+      const { code, problem } = error.fault;
+      // An error of the path or the store does not know whose file it was.
+      const isNamed = code === "bad-argument" || code === "unknown-argument";
+      faults.push({ ...error.fault, problem: isNamed ? problem : `the argument ${quote(name)}: ${problem}` });
     }
   }
   for (const [name, { reading, whenAbsent }] of declared) {
@@ -65,7 +68,8 @@ async function textOf(
 async function readTextFile(given: string, refuse: (reason: string) => never): Promise<string> {
   const { scheme, path } = locateFile(given);
   const file = await fileSystemFor(scheme).stat(path);
-  if (file?.kind !== "file") refuse("but there is no such file");
+  if (!file) refuse("but there is no such file");
+  if (file.kind !== "file") refuse("which is not a regular file");
   if (file.size > MAX_FILE_ARGUMENT)
     refuse(`which is over the limit of ${formatSize(MAX_FILE_ARGUMENT)}. Read it as an input`);
   const bytes = new ByteWriter();

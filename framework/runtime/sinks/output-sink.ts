@@ -113,7 +113,7 @@ export class OutputSink implements Sink {
   private async flush(): Promise<FileWriter<StagedFile | void>> {
     const { fileSystem, workPath, out } = this;
     const target = posix.join(this.operator.spec.target.location.base, this.name);
-    this.file ??= await (this.isFragment ? fileSystem.create(workPath) : fileSystem.stage(target, workPath));
+    this.file ??= await (this.isFragment ? fileSystem.create(workPath, target) : fileSystem.stage(target, workPath));
     for (const address of this.overflow) {
       const bytes = Buffer.allocUnsafe(address.length);
       this.storage.scratch.get(address, bytes);
