@@ -1,10 +1,11 @@
 import { explainPlan } from "../../framework/compiler/explain.js";
 import { ScratchFolder } from "../../framework/engines/local/scratch-folder.js";
-import { type PreparedBatch, prepareBatch } from "../../framework/launcher/launch.js";
+import type { PreparedBatch } from "../../framework/launcher/launch.js";
 import { quote } from "../../framework/support/wording.js";
 import { bundleBatch } from "../bundler.js";
 import { interruptible } from "./interruption.js";
 import { type BatchOptions, settingsOf } from "./options.js";
+import { prepareBundle } from "./prepare.js";
 
 export interface ExplainOptions extends BatchOptions {
   readonly format: "text" | "json";
@@ -12,10 +13,10 @@ export interface ExplainOptions extends BatchOptions {
 
 export async function explain(entry: string, options: ExplainOptions): Promise<void> {
   const { broadcastLimit } = settingsOf(options);
-  const batch = await interruptible(async () => {
+  const batch = await interruptible(async (signal, catchSignals) => {
     const scratch = new ScratchFolder();
     try {
-      return await prepareBatch(await bundleBatch(entry, scratch.path), options.argument);
+      return await prepareBundle(await bundleBatch(entry, scratch.path), options.argument, signal, catchSignals);
     } finally {
       scratch.remove();
     }

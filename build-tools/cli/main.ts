@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import type { Readable } from "node:stream";
 import { Command, CommanderError, Option } from "commander";
 import { faultOf, formatFault, RequestError } from "../../framework/support/errors.js";
 import type { ExplainOptions } from "./explain.js";
@@ -32,8 +33,29 @@ function commands(): Command {
   return sumida;
 }
 
-/** Runs a command line, and gives its exit status. */
+/** Runs a command line as the whole work of this process, and gives its exit status. */
 export async function main(args: readonly string[]): Promise<number> {
+  const streams = [process.stdout, process.stderr];
+  // A reader that has gone, as in `| head`, does not stop a batch. Workers whose output went there must not wait for it.
+  for (const stream of streams) stream.on("error", () => {}).on("unpipe", (source: Readable) => source.resume());
+  process.on("exit", refuseEarlyExit);
+  const status = await statusOf(args);
+  process.off("exit", refuseEarlyExit);
+  await Promise.all(streams.map((stream) => new Promise((resolve) => stream.write("", resolve))));
+  // It fires only if something that the batch left open, such as a timer, would keep the process alive.
+  setTimeout(() => process.exit(status)).unref();
+  return status;
+}
+
+/** Whoever schedules the batch must not take it for a success. */
+function refuseEarlyExit(): void {
+  const problem = "the batch ended the process before the work was done";
+  const remedy = "Look for a call of process.exit, or an await that never ends; to fail the run, throw instead.";
+  console.error(`error: ${formatFault({ code: "early-exit", problem, remedy })}`);
+  process.exitCode = STATUS.failed;
+}
+
+async function statusOf(args: readonly string[]): Promise<number> {
   try {
     await commands().parseAsync(args, { from: "user" });
     return STATUS.done;

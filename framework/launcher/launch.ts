@@ -2,8 +2,8 @@ import { type CompiledJobflow, compile } from "../compiler/compile.js";
 import { type JobflowOptions, runJobflow } from "../engines/coordinator.js";
 import type { JobflowCounts } from "../engines/tally.js";
 import { type Application, describeBatch, loadBatch } from "../runtime/application.js";
-import { RequestError } from "../support/errors.js";
-import { quote } from "../support/wording.js";
+import { RequestError, SumidaError } from "../support/errors.js";
+import { list, quote } from "../support/wording.js";
 import { type GivenArguments, resolveArguments } from "./arguments.js";
 
 /** A batch whose arguments and graphs have all been checked. */
@@ -34,7 +34,17 @@ export interface FinishedJobflow {
 export async function* runBatch({ jobflows }: PreparedBatch, options: JobflowOptions): AsyncGenerator<FinishedJobflow> {
   for (const jobflow of jobflows) {
     const start = performance.now();
-    const { counts } = await runJobflow(jobflow, options);
+    const { counts } = await runJobflow(jobflow, options).catch((error: unknown) => {
+      throw jobflows.length > 1 ? withProgress(error, jobflows.slice(jobflows.indexOf(jobflow))) : error;
+    });
     yield { id: jobflow.graph.id, seconds: (performance.now() - start) / 1000, counts };
   }
+}
+
+/** Says where a batch of several jobflows stopped. */
+function withProgress(error: unknown, unfinished: readonly CompiledJobflow[]): unknown {
+  if (!(error instanceof SumidaError)) return error;
+  const [failed, ...rest] = unfinished.map(({ graph }) => graph.id);
+  const progress = [`jobflow: ${quote(failed)}`, ...(rest.length > 0 ? [`not run: ${list(rest)}`] : [])];
+  return new SumidaError({ ...error.fault, details: [...(error.fault.details ?? []), ...progress] }, { cause: error });
 }
