@@ -27,7 +27,7 @@ for (const [signal, expected] of [
   });
 }
 
-for (const command of ["explain"]) {
+for (const command of ["explain", "run"]) {
   // The signal itself ends the process, which a shell reports as 130 or 143.
   for (const [where, signal, source] of [
     ["describe", "SIGINT", batchOf("stick();", { top })],
