@@ -1,8 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Esbuild from "esbuild";
+import type { Bundle } from "../framework/runtime/application.js";
 import { type Fault, RequestError } from "../framework/support/errors.js";
 import { quote } from "../framework/support/wording.js";
 
@@ -19,38 +20,41 @@ const runningSumida: Esbuild.Plugin = {
   },
 };
 
-/** Lets the CommonJS packages that a batch uses load Node's own modules from within an ES module. */
-const REQUIRE =
-  'import { createRequire as sumidaRequire } from "node:module"; const require = sumidaRequire(import.meta.url);';
-
-/** Bundles a batch module and all that it imports into `folder`, and gives the bundle's URL. It does not type-check. */
-export async function bundleBatch(entry: string, folder: string): Promise<string> {
+/** It writes nothing, and does not type-check. */
+export async function bundleBatch(entry: string): Promise<Bundle> {
   if (!existsSync(entry) || !statSync(entry).isFile()) {
     const remedy = "Give the path of a module that default-exports a batch.";
     throw new RequestError([{ code: "unknown-batch", problem: `there is no file ${quote(entry)}`, remedy }]);
   }
   // Loaded only now, since workers and tests share this file's bundle and have no use for it.
   const { build } = load("esbuild") as typeof Esbuild;
-  const outfile = join(folder, "batch.mjs");
+  const entryUrl = JSON.stringify(pathToFileURL(entry).href);
   try {
-    await build({
+    const { outputFiles } = await build({
       entryPoints: [resolve(entry)],
-      outfile,
+      write: false,
       bundle: true,
       platform: "node",
       format: "esm",
       target: `node${process.versions.node}`,
-      sourcemap: "inline",
+      // The source map's paths are relative to this file, which is never written.
+      outfile: "/batch.js",
+      sourcemap: "external",
       sourcesContent: false,
-      banner: { js: REQUIRE },
+      define: { "import.meta.url": entryUrl },
+      // Lets the CommonJS packages that a batch uses load Node's own modules from within an ES module.
+      banner: {
+        js: `import { createRequire as sumidaRequire } from "node:module"; const require = sumidaRequire(${entryUrl});`,
+      },
       plugins: [runningSumida],
       logLevel: "silent",
     });
+    const textOf = (path: string): string => outputFiles.find((file) => file.path === path)?.text ?? "";
+    return { code: textOf("/batch.js"), sourceMap: textOf("/batch.js.map") };
   } catch (error) {
     const { errors } = error as Partial<Esbuild.BuildFailure>;
     throw errors ? new RequestError(errors.map(asFault)) : error;
   }
-  return pathToFileURL(outfile).href;
 }
 
 function asFault({ location, text }: Esbuild.Message): Fault {

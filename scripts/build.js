@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { buildSync } from "esbuild";
 import loadWabt from "wabt";
 
-const BUNDLE = "dist/framework/bundle";
+const BUNDLE = "dist/bundle";
 
 rmSync("dist", { recursive: true, force: true });
 

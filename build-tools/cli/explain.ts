@@ -1,11 +1,9 @@
 import { explainPlan } from "../../framework/compiler/explain.js";
-import { ScratchFolder } from "../../framework/engines/local/scratch-folder.js";
 import type { PreparedBatch } from "../../framework/launcher/launch.js";
 import { quote } from "../../framework/support/wording.js";
-import { bundleBatch } from "../bundler.js";
 import { interruptible } from "./interruption.js";
 import { type BatchOptions, settingsOf } from "./options.js";
-import { prepareBundle } from "./prepare.js";
+import { prepareModule } from "./prepare.js";
 
 export interface ExplainOptions extends BatchOptions {
   readonly format: "text" | "json";
@@ -13,14 +11,7 @@ export interface ExplainOptions extends BatchOptions {
 
 export async function explain(entry: string, options: ExplainOptions): Promise<void> {
   const { broadcastLimit } = settingsOf(options);
-  const batch = await interruptible(async (signal, catchSignals) => {
-    const scratch = new ScratchFolder();
-    try {
-      return await prepareBundle(await bundleBatch(entry, scratch.path), options.argument, signal, catchSignals);
-    } finally {
-      scratch.remove();
-    }
-  });
+  const batch = await interruptible((signal) => prepareModule(entry, options.argument, signal));
   console.log(options.format === "json" ? asJson(batch, broadcastLimit) : asText(batch, broadcastLimit));
 }
 

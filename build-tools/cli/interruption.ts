@@ -15,28 +15,27 @@ export class Interruption extends Error {
   }
 }
 
-/** While signals are not caught, they end the process at once. */
-export type CatchSignals = (areCaught: boolean) => void;
-
-/** Turns the signals and stray errors that would end the process into an abort, so that `work` can clean up first. */
+/**
+ * Turns stray errors, and from the call of `catchSignals` on also signals, into an abort, so that `work` can clean up.
+ * Until then a signal ends the process at once: the author's `describe` runs in this thread, which could not hear one
+ * if it were stuck in a loop. So `work` must put nothing on disk before that call.
+ */
 export async function interruptible<T>(
-  work: (signal: AbortSignal, catchSignals: CatchSignals) => Promise<T>,
+  work: (signal: AbortSignal, catchSignals: () => void) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController();
   const abort = (signal: (typeof SIGNALS)[number]): void => controller.abort(new Interruption(signal));
   const fail = (error: unknown): void => controller.abort(strayError(error));
-  const catchSignals: CatchSignals = (areCaught) => {
-    for (const signal of SIGNALS) process[areCaught ? "on" : "off"](signal, abort);
+  const catchSignals = (): void => {
+    for (const signal of SIGNALS) process.on(signal, abort);
   };
-  catchSignals(true);
   process.on("uncaughtException", fail);
   try {
     return await work(controller.signal, catchSignals);
   } catch (error) {
-    // Ctrl-C also reaches the bundler's process, whose failure is then only a symptom.
     throw controller.signal.aborted ? controller.signal.reason : error;
   } finally {
-    catchSignals(false);
+    for (const signal of SIGNALS) process.off(signal, abort);
     process.off("uncaughtException", fail);
   }
 }

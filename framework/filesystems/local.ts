@@ -1,5 +1,5 @@
 import * as fs from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { promisify } from "node:util";
 import { KiB, MiB } from "../support/bytes.js";
 import { displayPath } from "../support/source-site.js";
@@ -39,20 +39,28 @@ export const localFileSystem: FileSystem = {
   },
 
   create: async (path, partOf = path) => new LocalWriter(path, partOf, false, undefined),
-  stage: async (target, workPath) => new LocalWriter(workPath, target, true, { target, handle: workPath }),
+
+  async stage(target, workPath) {
+    const writer = new LocalWriter(workPath, target, true, { target, handle: workPath });
+    try {
+      onDisk("write", target, () => fitToTarget(workPath, target));
+      return writer;
+    } catch (error) {
+      await writer.abort();
+      throw error;
+    }
+  },
 
   async checkTarget(path) {
     const kind = entryAt(path)?.kind;
     if (kind === "folder") throw cannotWrite(path, "it is a folder");
     if (kind === "special") throw cannotWrite(path, "it is not a regular file");
-    const newNames = [basename(path)];
-    let folder = dirname(path);
-    for (; !entryAt(folder); folder = dirname(folder)) newNames.push(basename(folder));
+    const folder = nearestExisting(dirname(path));
     if (entryAt(folder)?.kind !== "folder") throw cannotWrite(path, `${displayPath(folder)} is not a folder`);
     onDisk("write", path, () => {
       fs.accessSync(folder, fs.constants.W_OK);
       // The disk objects to a name that is too long only in a folder that exists.
-      for (const name of newNames) fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
+      for (const name of relative(folder, path).split(sep)) fs.lstatSync(join(folder, name), { throwIfNoEntry: false });
     });
   },
 
@@ -61,6 +69,7 @@ export const localFileSystem: FileSystem = {
     onDisk("publish", target, () => {
       fs.mkdirSync(dirname(target), { recursive: true });
       fs.renameSync(handle, target);
+      flushFolder(dirname(target));
     });
   },
 
@@ -72,6 +81,30 @@ export const localFileSystem: FileSystem = {
 
 const cannotWrite = (path: string, reason: string): Error =>
   storageError("wrong-kind", `cannot write ${displayPath(path)}: ${reason}`);
+
+const nearestExisting = (path: string): string => (entryAt(path) ? path : nearestExisting(dirname(path)));
+
+/** A staged file takes the permissions of the one that it will replace, and must be on its disk to be renamed there. */
+function fitToTarget(workPath: string, target: string): void {
+  const replaced = entryAt(target) && fs.statSync(target, { throwIfNoEntry: false });
+  if (replaced?.isFile()) fs.chmodSync(workPath, replaced.mode & 0o777);
+  if (fs.statSync(nearestExisting(dirname(target))).dev === fs.statSync(dirname(workPath)).dev) return;
+  throw cannotWrite(target, "its folder is on another disk than the output's base");
+}
+
+/** Makes a rename in the folder last through a power cut. Some network disks and drop boxes do not allow it. */
+function flushFolder(folder: string): void {
+  try {
+    const fd = fs.openSync(folder, "r");
+    try {
+      fs.fsyncSync(fd);
+    } finally {
+      fs.closeSync(fd);
+    }
+  } catch (error) {
+    if (!hasCode(error, "EINVAL", "ENOTSUP", "EACCES")) throw error;
+  }
+}
 
 function remove(path: string, action: () => void, ...tolerated: string[]): void {
   try {

@@ -1,7 +1,7 @@
 import { type CompiledJobflow, compile } from "../compiler/compile.js";
 import { type JobflowOptions, runJobflow } from "../engines/coordinator.js";
 import type { JobflowCounts } from "../engines/tally.js";
-import { type Application, describeBatch, loadBatch } from "../runtime/application.js";
+import { type Application, type Bundle, describeBatch, loadBatch } from "../runtime/application.js";
 import { RequestError, SumidaError } from "../support/errors.js";
 import { list, quote } from "../support/wording.js";
 import { type GivenArguments, resolveArguments } from "./arguments.js";
@@ -15,11 +15,11 @@ export interface PreparedBatch {
 }
 
 /** Everything that can be found wrong without touching the data is found here, before any jobflow runs. */
-export async function prepareBatch(module: string, given: GivenArguments): Promise<PreparedBatch> {
-  const batch = await loadBatch(module);
+export async function prepareBatch(bundle: Bundle, given: GivenArguments): Promise<PreparedBatch> {
+  const batch = await loadBatch(bundle);
   const args = await resolveArguments(batch, given);
   const jobflows = compile(describeBatch(batch, args));
-  if (jobflows.length > 0) return { id: batch.id, application: { module, args }, jobflows };
+  if (jobflows.length > 0) return { id: batch.id, application: { bundle, args }, jobflows };
   const remedy = "Add one with b.jobflow(id, (io) => ...).";
   throw new RequestError([{ code: "no-jobflow", problem: `the batch ${quote(batch.id)} has no jobflow`, remedy }]);
 }

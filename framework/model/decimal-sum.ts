@@ -4,7 +4,8 @@ import { Decimal } from "./decimal.js";
 /** An exact sum that changes in place, and makes no new object while it is a safe integer of one scale. */
 export class DecimalSum {
   private units = 0;
-  private scale = 0;
+  /** `undefined` until there is a term. */
+  private scale: number | undefined = undefined;
   /** What did not fit `units`. */
   private carried: Decimal | undefined = undefined;
 
@@ -21,8 +22,9 @@ export class DecimalSum {
     return typeof value.units === "number" && this.tryAdd(value.units, value.scale) ? this : this.carry(value);
   }
 
-  /** It has the largest scale of the terms, and at least 0. */
+  /** It has the largest scale of the terms. */
   total(): Decimal {
+    if (this.scale === undefined) return Decimal.from(0);
     const held = Decimal.ofSafeUnits(this.units, this.scale);
     return this.carried ? this.carried.plus(held) : held;
   }
@@ -35,7 +37,7 @@ export class DecimalSum {
   }
 
   private carry(value: Decimal): this {
-    const total = this.total().plus(value);
+    const total = this.scale === undefined ? value : this.total().plus(value);
     const fits = typeof total.units === "number";
     this.units = fits ? (total.units as number) : 0;
     this.scale = total.scale;

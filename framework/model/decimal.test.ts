@@ -112,10 +112,10 @@ test("the spelling reads back as an equal value, and toNumber is the nearest dou
 
 test("what is no decimal, or would take unbounded work, is refused", () => {
   const values = ["", ".", "-", " 1", "1,000", "1e", "0x10", Number.NaN, Infinity, null, undefined, true];
-  for (const value of [...values, "1e10001", "9".repeat(10_001)]) {
+  for (const value of [...values, "1e10000", "1e-10000", "9".repeat(10_001)]) {
     assert.throws(() => Decimal.from(value), /is not a decimal of at most 10000 digits/);
   }
-  assert.equal(Decimal.from("1e10000").toString().length, 10_001);
+  for (const text of ["1e9999", "1e-9999"]) assert.ok(Decimal.from(Decimal.from(text).toString()).equals(text));
   const one = Decimal.from(1);
   assert.throws(() => one.dividedBy("0.00", 2, "up"), /1 cannot be divided by zero/);
   assert.throws(() => one.round(0.5, "up"), /The scale 0.5 is not an integer/);

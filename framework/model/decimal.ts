@@ -7,7 +7,7 @@ export const ROUNDINGS = ["up", "down", "ceiling", "floor", "halfUp", "halfDown"
 export type Rounding = (typeof ROUNDINGS)[number];
 export type DecimalLike = Decimal | bigint | number | string;
 
-/** The most digits, and the largest exponent or scale, that text or an argument may ask for. */
+/** The most digits that text may stand for, counting the zeros of its exponent; and the largest scale to round to. */
 export const DECIMAL_LIMIT = 10_000;
 
 /** Every power of ten that a double holds exactly. */
@@ -55,8 +55,10 @@ export class Decimal {
     const match = SPELLING.exec(text);
     if (!match) return undefined;
     const [, sign, whole, fraction = "", exponent = "0"] = match;
-    if (whole.length + fraction.length > DECIMAL_LIMIT || Math.abs(Number(exponent)) > DECIMAL_LIMIT) return undefined;
-    return Decimal.ofUnits(BigInt(sign + whole + fraction), fraction.length - Number(exponent));
+    const scale = fraction.length - Number(exponent);
+    // As `toString` would spell it, so that whatever is read can be written and read again.
+    const digits = Math.max(whole.length + fraction.length + Math.max(0, -scale), scale + 1);
+    return digits > DECIMAL_LIMIT ? undefined : Decimal.ofUnits(BigInt(sign + whole + fraction), scale);
   }
 
   get sign(): -1 | 0 | 1 {

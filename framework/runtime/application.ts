@@ -1,19 +1,29 @@
 import { BatchDefinition, type JobflowGraph } from "../dsl/batch.js";
 import { RequestError } from "../support/errors.js";
-import { authorLine } from "../support/source-site.js";
+import { authorLine, registerSourceMap } from "../support/source-site.js";
 import { quote, show, showThrown } from "../support/wording.js";
+
+/** A batch's module with all that it imports, as text, so that any worker can load it with no file to share. */
+export interface Bundle {
+  /** An ES module that default-exports a batch. */
+  readonly code: string;
+  /** As JSON. Its paths are relative to the root folder. */
+  readonly sourceMap: string;
+}
 
 /** All that a worker needs to describe the same jobflows as the launcher, as plain data. */
 export interface Application {
-  /** The URL of a JavaScript module that default-exports a batch. */
-  readonly module: string;
+  readonly bundle: Bundle;
   /** As they were typed, except that a file argument is the file's text. */
   readonly args: Readonly<Record<string, string>>;
 }
 
-export async function loadBatch(module: string): Promise<BatchDefinition> {
-  // From here on, stacks name the author's own files and lines.
-  process.setSourceMapsEnabled(true);
+let loaded = 0;
+
+export async function loadBatch({ code, sourceMap }: Bundle): Promise<BatchDefinition> {
+  const script = `/sumida-bundle/batch-${loaded++}.js`;
+  registerSourceMap(script, sourceMap);
+  const module = `data:text/javascript;base64,${Buffer.from(`${code}\n//# sourceURL=${script}`).toString("base64")}`;
   const exported: { default?: unknown } = await import(module).catch((error: unknown) => {
     throw asRequestError("loading the batch", error);
   });

@@ -1,15 +1,35 @@
-import { isAbsolute, join, relative, sep } from "node:path";
+import { createRequire, SourceMap } from "node:module";
+import { dirname, join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const builtRoot = fileURLToPath(new URL("../..", import.meta.url));
+const packageRoot = dirname(createRequire(import.meta.url).resolve("sumida/package.json"));
 /** Frames name the sources where source maps are on, and the built files where they are off. */
-const ownFolders = [builtRoot, join(builtRoot, "..")].flatMap((root) =>
-  ["framework", "testkit", "build-tools", "bin"].map((folder) => join(root, folder) + sep),
+const ownFolders = [packageRoot, join(packageRoot, "dist")].flatMap((root) =>
+  ["framework", "testkit", "build-tools", "bin", "bundle"].map((folder) => join(root, folder) + sep),
 );
+
+/** Enough to reach the author's frame from the deepest of Sumida's own. */
+const FRAMES = 24;
+const FRAME = /^ +at (?:async )?(?:.*? \((?=file:|\/)(.+):(\d+):(\d+)\)|((?:file:|\/).+):(\d+):(\d+))$/gm;
+
+/** Bundles that have no file, by the name that their frames go by. A map is parsed only once a line is asked for. */
+const sourceMaps = new Map<string, () => SourceMap>();
+
+export function registerSourceMap(script: string, json: string): void {
+  let parsed: SourceMap | undefined;
+  sourceMaps.set(script, () => (parsed ??= new SourceMap(JSON.parse(json))));
+}
 
 /** Where the author called Sumida. It is cheap to take; the line is looked up only when it is shown. */
 export class SourceSite {
-  private readonly trace = new Error();
+  private readonly trace: Error;
+
+  constructor() {
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = FRAMES;
+    this.trace = new Error();
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 
   get line(): string | undefined {
     return authorLine(this.trace);
@@ -19,16 +39,25 @@ export class SourceSite {
 /** The first `file:line` of an error's stack that is the author's own: not Sumida's, a library's or Node's. */
 export function authorLine(error: unknown): string | undefined {
   const stack = error instanceof Error ? (error.stack ?? "") : "";
-  for (const [, named, bare, line] of stack.matchAll(/^ +at (?:async )?(?:[^(/\n]*\((.+)|(.+)):(\d+):\d+\)?$/gm)) {
-    const location = named ?? bare;
-    const file = location.startsWith("file://") ? fileURLToPath(location) : location;
+  for (const frame of stack.matchAll(FRAME)) {
+    const [script, ...position] = frame.slice(1).filter(Boolean);
+    const { file, line } = originOf(script, Number(position[0]), Number(position[1]));
     if (isAuthors(file)) return `${displayPath(file)}:${line}`;
   }
   return undefined;
 }
 
+function originOf(script: string, line: number, column: number): { file: string; line: number } {
+  const entry = sourceMaps
+    .get(script)?.()
+    .findEntry(line - 1, column - 1);
+  if (entry && "originalSource" in entry)
+    return { file: join("/", entry.originalSource), line: entry.originalLine + 1 };
+  return { file: script.startsWith("file://") ? fileURLToPath(script) : script, line };
+}
+
 function isAuthors(file: string): boolean {
-  if (!isAbsolute(file) || file.includes(`${sep}node_modules${sep}`)) return false;
+  if (file.includes(`${sep}node_modules${sep}`)) return false;
   return /\.(test|fixture)\.[jt]s$/.test(file) || !ownFolders.some((folder) => file.startsWith(folder));
 }
 

@@ -34,7 +34,7 @@ function emitter({ id, outputs, send }: StepContext, port: number): Code {
       let emitted;
       // Not just "defined": rows.forEach(emit.out) passes an index here.
       if (typeof rest !== "object") { ${whole.checks} emitted = ${whole.row}; }
-      else { ${merged.checks} emitted = ${merged.row}; }
+      else { ${requireRecord(id, js`rest`, "an object as the rest, where it calls emit")} ${merged.checks} emitted = ${merged.row}; }
       ${send(port, js`emitted`)}
     } catch (error) {
       throw host.escaping(error);

@@ -14,6 +14,7 @@ export class InlineEngine implements Engine {
     jobflows: readonly JobflowGraph[],
     readonly taskMemory: number,
   ) {
+    this.scratch.create();
     this.runner = new TaskRunner(jobflows, this.scratch.path, { freezesRows: true });
   }
 

@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onDisk } from "../../filesystems/local-errors.js";
@@ -7,14 +8,20 @@ import { DiskBlocks } from "../../runtime/records/disk-blocks.js";
 
 /** A private folder under TMPDIR. On one machine it is all the shuffle needs: one task reads what another wrote. */
 export class ScratchFolder {
-  readonly path = onDisk("make a scratch folder in", tmpdir(), () => mkdtempSync(join(tmpdir(), "sumida-")));
+  private exists = false;
+  readonly path = join(tmpdir(), `sumida-${randomUUID()}`);
+
+  create(): void {
+    onDisk("make a scratch folder in", tmpdir(), () => mkdirSync(this.path, { mode: 0o700 }));
+    this.exists = true;
+  }
 
   release(addresses: readonly Address[]): void {
     new DiskBlocks(this.path, "").release(addresses);
   }
 
   remove(): void {
-    rmSync(this.path, { recursive: true, force: true });
+    if (this.exists) rmSync(this.path, { recursive: true, force: true });
   }
 }
 

@@ -22,7 +22,7 @@ export interface Resources {
 /** The local engine: worker threads, and a scratch folder for the shuffle. */
 export class ThreadEngine implements Engine {
   readonly taskMemory: number;
-  readonly scratch = new ScratchFolder();
+  private readonly scratch = new ScratchFolder();
   private readonly limit: LimitFunction;
   private readonly threads = new Set<WorkerThread>();
   private readonly idle: WorkerThread[] = [];
@@ -37,9 +37,10 @@ export class ThreadEngine implements Engine {
     for (let i = 0; i < Math.min(EAGER_WORKERS, this.limit.concurrency); i++) this.idle.push(this.startThread());
   }
 
-  /** Says what the workers are to load. Call it before the first task. */
+  /** Says what the workers are to load. Call it before the first task; until then nothing is on disk. */
   serve(application: Application): void {
     this.application = application;
+    this.scratch.create();
   }
 
   /** Only a few tasks are ahead of the one whose result is awaited, so unaccepted results take bounded room. */

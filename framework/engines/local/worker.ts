@@ -35,8 +35,8 @@ export function serveTasks(): void {
   });
 }
 
-async function load({ module, args }: Application, scratchFolder: string): Promise<TaskRunner> {
-  return new TaskRunner(describeBatch(await loadBatch(module), args), scratchFolder, { freezesRows: false });
+async function load({ bundle, args }: Application, scratchFolder: string): Promise<TaskRunner> {
+  return new TaskRunner(describeBatch(await loadBatch(bundle), args), scratchFolder, { freezesRows: false });
 }
 
 /** What the author's code printed goes by way of the main thread, and would be lost if this one were stopped first. */

@@ -85,7 +85,7 @@ const showLine = (line: Buffer): string => `text: ${quote(line.toString(isUtf8(l
 const RANGES: Partial<Record<ValueType, string>> = {
   long: "an integer of at most 64 bits",
   double: "a number within the range of a double",
-  decimal: `a decimal of at most ${DECIMAL_LIMIT} digits, with an exponent no larger`,
+  decimal: `a decimal of at most ${DECIMAL_LIMIT} digits, counting the zeros of an exponent`,
 };
 
 const SPELLED: Partial<Record<ValueType, string>> = {

@@ -10,7 +10,7 @@ export const NO_MORE_MARKS = -1;
 
 interface Exports {
   readonly memory: { readonly buffer: ArrayBuffer };
-  mark(length: number, separator: number, origin: number, out: number): number;
+  readonly mark: (length: number, separator: number, origin: number, out: number) => number;
 }
 
 /** The part of the global that is used here. TypeScript declares it only with the browser's library. */

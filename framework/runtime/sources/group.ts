@@ -59,6 +59,7 @@ export class GroupReader {
   }
 
   release(): void {
+    this.rows = [];
     if (this.spilled === undefined) return;
     this.storage.scratch.release(this.spilled.map((block) => block.address));
     this.spilled = undefined;
