@@ -1,6 +1,6 @@
 import { AssertionError } from "node:assert";
 import { demand } from "../framework/dsl/operators/arguments.js";
-import { spellSingle } from "../framework/formats/text/floating.js";
+import { spellSingle } from "../framework/formats/values/floating.js";
 import { Decimal } from "../framework/model/decimal.js";
 import { isSameValue } from "../framework/model/differences.js";
 import { Instant } from "../framework/model/instant.js";

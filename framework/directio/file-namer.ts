@@ -1,7 +1,7 @@
 import { dateFormatter } from "../formats/patterns/date-pattern.js";
 import { numberFormatter } from "../formats/patterns/number-pattern.js";
-import { exactly } from "../formats/text/floating.js";
-import { spell } from "../formats/text/spellings.js";
+import { exactly } from "../formats/values/floating.js";
+import { spell } from "../formats/values/spellings.js";
 import { Decimal } from "../model/decimal.js";
 import type { Instant } from "../model/instant.js";
 import { findColumn, namesOf } from "../model/model.js";

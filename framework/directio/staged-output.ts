@@ -95,7 +95,7 @@ export class StagedOutput {
       this.fixedPath as string,
       posix.join(this.workFolder, `output-${this.id}`),
     );
-    this.assembly = { file, format: this.output.codec.writer(this.edges) };
+    this.assembly = { file, format: this.output.codec.writer(this.edges, { timeZone: "UTC", warn() {} }) };
     this.assembly.format.begin();
     await this.writeEdge(file);
     return file;

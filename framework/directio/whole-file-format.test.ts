@@ -8,7 +8,7 @@ import { Note, notes, numbered, runFiles } from "./jobflow.fixture.js";
 
 const json = defineFormat(Note, {
   description: "one JSON array",
-  faults: [],
+  faults: { read: [], write: [] },
   isSplittable: false,
   isJoinable: false,
   reader: () => ({

@@ -1,4 +1,4 @@
-import { parse } from "../formats/text/spellings.js";
+import { parse } from "../formats/values/spellings.js";
 import type { PlainDate } from "../model/plain-date.js";
 import { aBoolean, aText, aTextList, checkOptions, expecting, type OptionRule } from "../support/options.js";
 import { refuse } from "../support/refuse.js";

@@ -72,7 +72,7 @@ export const directIo: DirectIo = {
 };
 
 function endpoint(
-  method: string,
+  method: "read" | "write",
   name: string,
   format: object,
   path: Path,
@@ -80,11 +80,11 @@ function endpoint(
   demand(method, { name: [name, aText], format: [format, aFormat] });
   const codec = codecOf(format) as Codec;
   try {
-    return { codec, location: locate(path), faults: [...codec.faults] };
+    return { codec, location: locate(path), faults: [...codec.faults[method]] };
   } catch (error) {
     if (!(error instanceof SumidaError)) throw error;
     // A stand-in that passes the other checks, so that they can go on to find the graph's other mistakes.
     const location = { scheme: "file", base: `/${name}`, pattern: method, deletes: [] };
-    return { codec, location, faults: [...codec.faults, error.fault] };
+    return { codec, location, faults: [...codec.faults[method], error.fault] };
   }
 }

@@ -2,6 +2,7 @@ import type { brand, Model } from "../model/model.js";
 import type { AnyRow } from "../model/value-types.js";
 import type { ByteWriter } from "../support/bytes.js";
 import type { Fault } from "../support/errors.js";
+import type { Compression } from "./compression/compression.js";
 
 /** How the rows of a model are spelled in a file. */
 export interface Format<R> {
@@ -9,25 +10,48 @@ export interface Format<R> {
   readonly model: Model<R>;
 }
 
+/** What becomes of a fault: the run fails, it goes on with a warning or in silence, or the record is set aside. */
+export type Policy = "error" | "report" | "ignore" | "reject";
+
 /** The contract behind a format: bytes to rows and back. It knows no paths, stores or threads. */
 export interface Codec {
   /** The format and its settings in one line, for plans and for comparing graphs. */
   readonly description: string;
-  /** Mistakes in the options, reported with the graph's other errors. A codec that has any is never opened. */
-  readonly faults: readonly Fault[];
+  /** Mistakes in the options, reported with the graph's other errors. A codec that has any is never opened that way. */
+  readonly faults: Readonly<Record<"read" | "write", readonly Fault[]>>;
   /** Whether several tasks can each read a span of one file. */
   readonly isSplittable: boolean;
   /** Whether a file is `begin`, then rows from any number of writers end to end, then `end`. */
   readonly isJoinable: boolean;
+  /** Whether some policy is `reject`. */
+  readonly canReject: boolean;
+  /** Whether rows or rejects hold line or record numbers. A file that is split is then surveyed first. */
+  readonly needsPositions: boolean;
+  /** Whoever opens a file for the codec applies it, so the codec sees plain bytes, and a file is not split or joined. */
+  readonly compression?: Compression;
   /** Rows need hold only the `wanted` properties, but every field is checked. One reader reads many files in turn. */
-  reader(wanted: readonly string[]): RowReader;
-  writer(out: ByteWriter): RowWriter;
+  reader(wanted: readonly string[], context: ReadContext): RowReader;
+  writer(out: ByteWriter, context: CodecContext): RowWriter;
+}
+
+/** What a codec is told of the run. */
+export interface CodecContext {
+  /** The zone of the run's datetimes. */
+  readonly timeZone: string;
+  /** Counts a warning. Only the first few are shown, so only those are put into words. */
+  readonly warn: (describe: () => Fault) => void;
+}
+
+export interface ReadContext extends CodecContext {
+  /** Sets a record aside, from within `forEach`. The fault has its place, and `text` is the record as it was. */
+  readonly reject: (fault: Fault, text: string) => void;
 }
 
 /** One version of one file. */
 export interface ByteSource {
   /** For messages. */
   readonly name: string;
+  /** Infinite for a stream, such as a file that is being decompressed. That can be read only once, and whole. */
   readonly size: number;
   /** Exactly the bytes from `start` up to `end`. A chunk is valid until the next one is asked for. */
   read(start: number, end: number): AsyncIterable<Uint8Array>;
@@ -39,13 +63,20 @@ export interface Span {
   readonly end: number;
   /** Whether a record is known to start at `start`. If not, the reader guesses where the first one does. */
   readonly isAligned: boolean;
+  /** How much of the file came before, where a survey has told. Otherwise it is taken to be nothing. */
+  readonly before?: Counts;
+}
+
+/** A header is a record too. */
+export interface Counts {
+  readonly lines: number;
+  readonly records: number;
 }
 
 /** What a reader took a span to be. A guess was right if its `start` is the `end` of the span before. */
-export interface Extent {
+export interface Extent extends Counts {
   readonly start: number;
   readonly end: number;
-  readonly lines: number;
 }
 
 /** An array is one. The text codec's parses each row just before it hands it on, in a loop made for the model. */
@@ -53,9 +84,9 @@ export interface RowBatch {
   forEach(visit: (row: AnyRow) => void): void;
 }
 
-/** Lines, here and in its errors, count from the start of the span: only the coordinator knows what came before. */
+/** Lines, here and in its faults, count on from `span.before`: only the coordinator knows what came before a span. */
 export interface RowReader {
-  /** A batch is valid until the next one is asked for. */
+  /** A batch is valid until the next one is asked for. A survey visits none, and `extent` must be the same for that. */
   read(source: ByteSource, span: Span): AsyncIterable<RowBatch>;
   /** How far `read` has come; `undefined` until it has found its first record. */
   readonly extent: Extent | undefined;

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import fc from "fast-check";
 import { csv, Decimal, model } from "../../index.js";
+import { parse, spell } from "../values/spellings.js";
 import { FIELDS, VALUES } from "./arbitraries.fixture.js";
 import { attempt, read, readerOf, readSpan, sourceOf, write } from "./codec.fixture.js";
-import { parse, spell } from "./spellings.js";
 
 /** For each type: what is written, with the other spellings that read as the same value. */
 const SPELLINGS = {

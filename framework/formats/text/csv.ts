@@ -12,7 +12,9 @@ export function csv<R>(model: Model<R>, options?: TextOptions<NoInfer<R>>): Form
   const { settings, faults } = resolveSettings(model, options);
   return defineFormat(model, {
     description: `csv ${JSON.stringify(settings)}`,
-    faults,
+    faults: { read: faults, write: faults },
+    canReject: false,
+    needsPositions: false,
     isSplittable: true,
     isJoinable: true,
     reader: (wanted) => new TextReader(settings, wanted),

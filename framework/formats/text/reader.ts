@@ -28,7 +28,7 @@ export class TextReader implements RowReader {
 
   get extent(): Extent | undefined {
     const { start, scanner } = this;
-    return start === undefined ? undefined : { start, end: scanner.offset, lines: scanner.line - 1 };
+    return start === undefined ? undefined : { start, end: scanner.offset, lines: scanner.line - 1, records: 0 };
   }
 
   get line(): number {

@@ -1,11 +1,11 @@
 import type { Value } from "../../model/value-types.js";
 import { type Fault, SumidaError } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
+import { decodeUtf8 } from "../charsets/utf8.js";
+import { parse } from "../values/spellings.js";
 import { diagnoseBytes, diagnoseCount, diagnoseFlaw, diagnoseValue } from "./diagnoses.js";
-import { decodeUtf8 } from "./fast-readers.js";
 import type { RecordScanner } from "./scanner.js";
 import type { TextColumn, TextSettings } from "./settings.js";
-import { parse } from "./spellings.js";
 
 /** Where a file has the model's columns. */
 export interface Layout {

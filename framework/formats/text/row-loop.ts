@@ -1,7 +1,8 @@
 import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
+import { SPACE } from "../ascii.js";
+import { isText } from "../charsets/utf8.js";
 import type { RowBatch } from "../format.js";
-import { SPACE } from "./ascii.js";
-import { fastReaders, isText } from "./fast-readers.js";
+import { fastReaders } from "../values/fast-readers.js";
 import type { Layout, Records } from "./records.js";
 import { isQuotedAt, type RecordScanner } from "./scanner.js";
 import type { TextColumn } from "./settings.js";

@@ -1,5 +1,5 @@
 import { KiB, MiB, viewOf } from "../../support/bytes.js";
-import { CR, LF, QUOTE } from "./ascii.js";
+import { CR, LF, QUOTE } from "../ascii.js";
 import { findMarks, marks, NO_MORE_MARKS } from "./marks.js";
 
 export const MAX_RECORD_BYTES = 16 * MiB;

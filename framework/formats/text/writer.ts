@@ -3,10 +3,11 @@ import type { ByteWriter } from "../../support/bytes.js";
 import { type Code, evaluate, js } from "../../support/code.js";
 import { SumidaError } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
+import { writeBareText } from "../charsets/utf8.js";
 import type { RowWriter } from "../format.js";
-import { DECLINED, FAST_ALPHABET, fastWriters, ROOM_FOR_VALUE, writeBareText } from "./fast-writers.js";
+import { DECLINED, FAST_ALPHABET, fastWriters, ROOM_FOR_VALUE } from "../values/fast-writers.js";
+import { spell } from "../values/spellings.js";
 import type { TextColumn, TextSettings } from "./settings.js";
-import { spell } from "./spellings.js";
 
 export function textWriter(settings: TextSettings, out: ByteWriter): RowWriter {
   const { columns, separator, lineEnd } = settings;

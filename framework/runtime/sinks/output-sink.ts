@@ -44,7 +44,7 @@ export class OutputSink implements Sink {
     private readonly faults: OperatorFaults,
   ) {
     const { location } = operator.spec.target;
-    this.format = codec.writer(this.out);
+    this.format = codec.writer(this.out, { timeZone: "UTC", warn() {} });
     this.fileSystem = fileSystemFor(location.scheme);
     this.pattern = parseOutputPattern(location.pattern);
     this.isFragment = this.pattern.naming === "fixed" && codec.isJoinable;

@@ -22,7 +22,11 @@ export function fileSource(
   operator: number,
 ): Source<Portion & { kind: "splits" }> {
   const codec = nodes[operator].parts.codec as Codec;
-  const reader = codec.reader(namesOf(work.plan.operators[operator].outputs[0].live));
+  const reader = codec.reader(namesOf(work.plan.operators[operator].outputs[0].live), {
+    timeZone: "UTC",
+    warn() {},
+    reject() {},
+  });
   return {
     async feed({ splits }) {
       for (const split of splits) {

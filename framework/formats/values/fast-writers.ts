@@ -3,7 +3,7 @@ import type { PlainDate } from "../../model/plain-date.js";
 import type { PlainDateTime } from "../../model/plain-date-time.js";
 import { forEveryInt, type ValueOf, type ValueType } from "../../model/value-types.js";
 import { numberOf } from "../../support/int64.js";
-import { COLON, MINUS, POINT, SPACE, ZERO } from "./ascii.js";
+import { COLON, MINUS, POINT, SPACE, ZERO } from "../ascii.js";
 
 /** What a fast writer gives, in place of the next offset, for a value that it leaves to the plain one. */
 export const DECLINED = -1;
@@ -89,25 +89,4 @@ function writeDateTime(view: DataView, at: number, value: PlainDateTime): number
   writePart(view, at + 13, COLON, value.minute);
   writePart(view, at + 16, COLON, value.second);
   return at + 19;
-}
-
-/**
- * Writes text that needs no quotes, and whose characters take one byte or three, into room for three bytes a unit.
- * `needsQuotes` marks ASCII codes.
- */
-export function writeBareText(view: DataView, start: number, text: string, needsQuotes: Uint8Array): number {
-  const count = text.length;
-  let at = start;
-  for (let i = 0; i < count; i++) {
-    const unit = text.charCodeAt(i);
-    if (unit < 0x80) {
-      if (needsQuotes[unit] !== 0) return DECLINED;
-      view.setUint8(at++, unit);
-    } else {
-      if (unit < 0x800 || (unit & 0xf800) === 0xd800 || unit === 0xfeff) return DECLINED;
-      view.setInt32(at, 0x8080e0 | (unit >> 12) | ((unit << 2) & 0x3f00) | ((unit & 0x3f) << 16), true);
-      at += 3;
-    }
-  }
-  return count > 0 ? at : DECLINED;
 }
