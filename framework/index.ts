@@ -20,9 +20,9 @@ export type {
   View,
 } from "./dsl/flow.js";
 export { type Counter, counter, report } from "./dsl/scope.js";
-export type { Format } from "./formats/format.js";
-export { csv } from "./formats/text/csv.js";
-export type { TextOptions } from "./formats/text/settings.js";
+export type { Format, Policy } from "./formats/format.js";
+export { csv, lines, tabular } from "./formats/text/csv.js";
+export type { LinesOptions, TextFieldOptions, TextOptions } from "./formats/text/options.js";
 export { Decimal, type DecimalLike, type Rounding } from "./model/decimal.js";
 export { differences } from "./model/differences.js";
 export { type Field, type Fields, t } from "./model/field.js";

@@ -1,3 +1,4 @@
+import type { FileOptions, PropertyOptions } from "../file-options.js";
 import type { Policy } from "../format.js";
 import type { ValueOptions } from "../values/spelling.js";
 
@@ -16,26 +17,10 @@ export interface TextFieldOptions extends ValueOptions {
   onUnmappableOutput?: Exclude<Policy, "reject">;
 }
 
+/** Whose rules and defaults apply: `asakusa` for its formatted text, and `legacy` for its older csv and tsv. */
+export type Dialect = "sumida" | "asakusa" | "legacy";
+
 export type QuoteStyle = "needed" | "always" | "never";
-
-/** What only one property can have. */
-export interface PropertyOptions {
-  /** Its heading in the file. */
-  name?: string;
-  /** It is no field of the file, and is read from where the record is. */
-  from?: "fileName" | "lineNumber" | "recordNumber";
-  /** It is no field of the file, and is read as null. */
-  ignore?: true;
-}
-
-/** What every kind of text file has. */
-export interface FileOptions {
-  charset?: string;
-  /** Never guessed from a file's name. */
-  compression?: "gzip" | "zstd";
-  /** Writes a byte order mark. One is always dropped on reading. */
-  byteOrderMark?: boolean;
-}
 
 /** What every file of lines has. */
 export interface LineOptions extends FileOptions {
@@ -51,13 +36,13 @@ export interface LineOptions extends FileOptions {
 }
 
 export interface TextOptions<R> extends LineOptions, TextFieldOptions {
-  /** Whose rules and defaults apply: `asakusa` for its formatted text, and `legacy` for its older csv and tsv. */
-  dialect?: "sumida" | "asakusa" | "legacy";
+  dialect?: Dialect;
   header?: "match" | "nothing" | "force" | "skip" | "auto";
   /** The headings of a file that has no header, in the file's order. */
   columns?: readonly string[];
   fieldSeparator?: string;
-  quoteCharacter?: string;
+  /** With null, nothing is quoted, and a quote is text. */
+  quoteCharacter?: string | null;
   headerQuoteStyle?: QuoteStyle;
   /** Whether a field can hold a line feed. */
   allowLinefeed?: boolean;
@@ -71,6 +56,8 @@ export interface TextOptions<R> extends LineOptions, TextFieldOptions {
 }
 
 export interface LinesOptions<R> extends LineOptions {
+  /** Only `sumida` writes the look-alike of a character that the charset lacks. */
+  dialect?: Dialect;
   onMalformedInput?: Policy;
   onUnmappableOutput?: Exclude<Policy, "reject">;
   /** The one property that has neither `from` nor `ignore` holds the line. */

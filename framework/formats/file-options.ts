@@ -1,0 +1,70 @@
+// The options that every format of text has, and their checks.
+import { namesOf } from "../model/model.js";
+import type { Column } from "../model/value-types.js";
+import type { Fault } from "../support/errors.js";
+import { aText, checkOptions, isObject, type OptionRule, oneOf } from "../support/options.js";
+import { quote, suggest } from "../support/wording.js";
+
+/** What only one property can have. */
+export interface PropertyOptions {
+  /** Its heading in the file. */
+  name?: string;
+  /** It is no field of the file, and is read from where the record is. */
+  from?: "fileName" | "lineNumber" | "recordNumber";
+  /** It is no field of the file, and is read as null. */
+  ignore?: true;
+}
+
+/** What every kind of text file has. */
+export interface FileOptions {
+  charset?: string;
+  /** Never guessed from a file's name. */
+  compression?: "gzip" | "zstd";
+  /** Writes a byte order mark. One is always dropped on reading. */
+  byteOrderMark?: boolean;
+}
+
+export type OptionRules = Readonly<Record<string, OptionRule>>;
+
+export const aReadPolicy = oneOf("error", "report", "ignore", "reject");
+export const aWritePolicy = oneOf("error", "report", "ignore");
+
+export const PROPERTY_RULES = {
+  name: aText,
+  from: oneOf("fileName", "lineNumber", "recordNumber"),
+  ignore: oneOf(true),
+};
+
+/** Checks the option `fields`: that it names properties, that their options obey `rules`, and that `from` suits them. */
+export function checkFieldOptions(fields: unknown, columns: readonly Column[], rules: OptionRules): Fault[] {
+  return Object.entries(isObject(fields) ? fields : {}).flatMap(([name, options]) => {
+    const column = columns.find((candidate) => candidate.name === name);
+    if (!column) {
+      const remedy = suggest(name, namesOf(columns));
+      return [{ code: "unknown-property", problem: `fields names ${quote(name)}`, remedy }];
+    }
+    const faults = checkOptions(options, rules);
+    return within(`field ${quote(name)}`, faults.length > 0 ? faults : checkSource(column, options ?? {}));
+  });
+}
+
+function checkSource({ type }: Column, { from, ignore }: PropertyOptions): Fault[] {
+  if (from === undefined) return [];
+  if (ignore) return [badOption("it has both from and ignore", "Keep one.")];
+  const types = from === "fileName" ? ["text"] : ["int", "int32", "long"];
+  const remedy = from === "fileName" ? "Make it t.text()." : "Make it t.int() or t.long().";
+  return types.includes(type) ? [] : [badOption(`it is ${type}, which cannot hold a ${from}`, remedy)];
+}
+
+/** An ignored property is read as null. Such a format can still be written. */
+export function checkIgnored(columns: readonly (Column & PropertyOptions)[]): Fault[] {
+  return columns
+    .filter(({ ignore, nullable }) => ignore && !nullable)
+    .map(({ name }) => badOption(`${quote(name)} is ignored, and so read as null`, "Make it nullable()."));
+}
+
+export const badOption = (problem: string, remedy?: string): Fault => ({ code: "bad-option", problem, remedy });
+
+/** Says which part of the options these faults are in. */
+export const within = (part: string, faults: readonly Fault[]): Fault[] =>
+  faults.map((fault) => ({ ...fault, problem: `${part}: ${fault.problem}` }));
