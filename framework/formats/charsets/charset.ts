@@ -13,7 +13,7 @@ export interface Encoding {
    * `DECLINED` for empty text, an ASCII code marked in `stops`, and any character that is rare or maps only one way.
    */
   readonly writeBare: (view: DataView, at: number, text: string, stops: Uint8Array) => number;
-  /** For text whose every character the charset has. */
+  /** For text whose every character the charset has. It adds no byte order mark. */
   readonly encode: (text: string) => Uint8Array;
 }
 
@@ -21,7 +21,10 @@ export type ByteStream = AsyncIterable<Uint8Array>;
 
 /** How a charset that cannot be cut as bytes, such as UTF-16, goes to and from UTF-8. One task reads such a file. */
 export interface Transcoding {
-  /** Bytes that cannot be decoded become FF, which is never UTF-8. A chunk is valid until the next one is asked for. */
+  /**
+   * Bytes that cannot be decoded become FF, which is never UTF-8, and a byte order mark becomes UTF-8's. A chunk is
+   * valid until the next one is asked for.
+   */
   readonly toUtf8: (chunks: ByteStream) => ByteStream;
   /** Whole records, whose every character the charset has. It starts and ends in the charset's first state. */
   readonly encode: (text: string) => Uint8Array;
@@ -31,7 +34,7 @@ export interface Transcoding {
 export interface Charset {
   /** Its usual name, for messages. */
   readonly name: string;
-  /** What codecs scan and write. With a `transcoding` it is UTF-8, whose `writeBare` then takes ASCII alone. */
+  /** What codecs scan and write. With a `transcoding` it is UTF-8, whose `writeBare` takes only what the charset has. */
   readonly encoding: Encoding;
   readonly transcoding?: Transcoding;
   /** Whether a byte order mark starts a file: `always` is for UTF-16, and `optional` for the other forms of Unicode. */

@@ -1,6 +1,22 @@
 import { isUtf8 } from "node:buffer";
 import { SHORT_TEXT, stringOfAscii, stringOfUnits, units } from "../../support/code-units.js";
 import { DECLINED } from "../values/fast-writers.js";
+import type { Encoding } from "./charset.js";
+
+export const UTF_8_ENCODING: Encoding = {
+  widthAt,
+  isInsideCharacters: () => false,
+  read: readText,
+  isText,
+  writeBare: writeBareText,
+  encode: (text) => Buffer.from(text),
+};
+
+function widthAt(bytes: Uint8Array, at: number): number {
+  const lead = bytes[at];
+  const width = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : lead >= 0xc2 ? 2 : 1;
+  return width > 1 && isUtf8(bytes.subarray(at, at + width)) ? width : 1;
+}
 
 export function readText(view: DataView, start: number, end: number): string | undefined {
   return (view.getUint8(start) < 0x80 ? stringOfAscii(view, start, end) : undefined) ?? readOtherText(view, start, end);
@@ -24,7 +40,7 @@ export function isText(view: DataView, start: number, end: number): boolean {
 }
 
 /** Like `decodeUnits`, it loads whole words, and so up to three bytes past the end. */
-function isAscii(view: DataView, start: number, end: number): boolean {
+export function isAscii(view: DataView, start: number, end: number): boolean {
   let at = start;
   for (; at + 4 < end; at += 4) if ((view.getInt32(at, true) & 0x80808080) !== 0) return false;
   return at === end || ((view.getInt32(at, true) << (8 * (at + 4 - end))) & 0x80808080) === 0;

@@ -1,0 +1,133 @@
+// Why bytes are not text in their charset. A run never acts on these guesses; it only passes them on.
+import type { Fault } from "../../support/errors.js";
+import { quote } from "../../support/wording.js";
+import type { Charset, Encoding } from "./charset.js";
+import { shiftJisTable } from "./japanese.js";
+import { charsetNamed } from "./registry.js";
+
+export type Diagnosis = Required<Pick<Fault, "problem" | "remedy">>;
+
+const MOST_BYTES_SHOWN = 24;
+const MOST_BYTES_TRIED = 4096;
+const MOST_CHARACTERS_SHOWN = 20;
+
+/** In order of preference, where they read equally well. */
+const LIKELY_CHARSETS = ["UTF-8", "Windows-31J", "EUC-JP", "windows-1252"];
+
+/** For a field that `charset.encoding` could not read. */
+export function diagnoseBytes(bytes: Uint8Array, charset: Charset): Diagnosis {
+  const { encoding, name } = charset;
+  const broken = firstBrokenByte(bytes, encoding);
+  const before = decode(bytes.subarray(0, broken), encoding)?.slice(-MOST_CHARACTERS_SHOWN);
+  if (charset.transcoding) {
+    return {
+      problem: `the bytes ${before ? `after ${quote(before)}` : "at its start"} are not ${name}`,
+      remedy: "The file is damaged or in another charset. Check the charset option with its sender.",
+    };
+  }
+  const shown = bytes.subarray(broken, broken + MOST_BYTES_SHOWN);
+  const hex = Array.from(shown, (byte) => byte.toString(16).toUpperCase().padStart(2, "0")).join(" ");
+  const more = bytes.length > broken + shown.length ? " ..." : "";
+  const problem = shown.length === 1 ? `the byte ${hex} is not ${name}` : `the bytes ${hex}${more} are not ${name}`;
+  const reading = bestReading(bytes, broken, charset);
+  if (reading) {
+    const { text, other } = reading;
+    return { problem, remedy: `In ${other} it reads ${quote(text)}. If that is right, set charset: ${quote(other)}.` };
+  }
+  const remedy =
+    before && shown.length < 4 && shown.every((byte) => byte >= 0x80)
+      ? `The text ${quote(before)} may have been cut in the middle of the next character. Correct it at its source.`
+      : "The file is damaged or in another charset. Check the charset option with its sender.";
+  return { problem, remedy };
+}
+
+function decode(bytes: Uint8Array, encoding: Encoding): string | undefined {
+  const padded = new Uint8Array(bytes.length + 4);
+  padded.set(bytes);
+  return encoding.read(new DataView(padded.buffer), 0, bytes.length);
+}
+
+function firstBrokenByte(bytes: Uint8Array, encoding: Encoding): number {
+  const isCharacter = Array.from({ length: 0x100 }, (_, byte) => decode(Uint8Array.of(byte), encoding) !== undefined);
+  let at = 0;
+  while (at < bytes.length) {
+    const width = encoding.widthAt(bytes, at);
+    if (width === 1 && !isCharacter[bytes[at]]) break;
+    at += width;
+  }
+  return at;
+}
+
+function bestReading(bytes: Uint8Array, broken: number, charset: Charset): { other: string; text: string } | undefined {
+  if (broken >= MOST_BYTES_TRIED) return undefined;
+  const readings = LIKELY_CHARSETS.filter((other) => other !== charset.name).flatMap((other) => {
+    const { encoding } = charsetNamed(other) as Charset;
+    let end = 0;
+    while (end < Math.min(bytes.length, MOST_BYTES_TRIED)) end += encoding.widthAt(bytes, end);
+    const text = decode(bytes.subarray(0, end), encoding);
+    return text === undefined ? [] : [{ other, text, oddness: oddnessOf(text, other, charset) }];
+  });
+  return readings.filter(({ oddness }) => oddness < Infinity).sort((a, b) => a.oddness - b.oddness)[0];
+}
+
+/** Text in the wrong charset comes out as rare characters. Infinite where it is surely wrong. */
+function oddnessOf(text: string, other: string, declared: Charset): number {
+  // Other bytes are hardly ever UTF-8 by chance, and Windows-31J is what is mostly meant by Shift_JIS.
+  if (other === "UTF-8") return -1;
+  if (other === "windows-1252")
+    return /[\x80-\uffff]{3}|[^ -~\s\p{L}€£°–—‘’“”]/u.test(text) || !/[a-z\d]/i.test(text) ? Infinity : 0.25;
+  if (other === "Windows-31J" && declared.name === "Shift_JIS") return 0;
+  const { codes } = shiftJisTable();
+  const weights = Array.from(text.replace(/[\0-\x7f]/g, ""), (character): number => {
+    const code = codes[character.charCodeAt(0)];
+    const isRareKanji = code >= 0x989f;
+    return code === 0 || isRareKanji ? 1 : code <= 0xff ? 0.5 : 0;
+  });
+  const insideWords = /[a-z][^\0-\x7f][a-z]/.test(text) ? 0.5 : 0;
+  return insideWords + weights.reduce((sum, weight) => sum + weight) / weights.length;
+}
+
+/** The start of a file in hex, and what that shows it to be. */
+const OTHER_FILES: readonly (readonly [signature: RegExp, what: string, remedy: string])[] = [
+  [/^1f8b08/, "compressed with gzip", 'Set compression: "gzip".'],
+  [/^28b52ffd/, "compressed with zstd", 'Set compression: "zstd".'],
+  [/^425a683[1-9]314159265359/, "compressed with bzip2", "Decompress it first."],
+  [/^fd377a585a00/, "compressed with xz", "Decompress it first."],
+  [/^504b0304/, "a ZIP archive or an Excel workbook", "Unpack it, or save it as text."],
+  [/^d0cf11e0a1b11ae1/, "an Excel workbook", "Save it as text."],
+];
+
+/** The same for text, with the charsets that read it. The first of them is the one to advise. */
+const OTHER_TEXTS: readonly (readonly [signature: RegExp, ...charsets: string[]])[] = [
+  [/^efbbbf/, "UTF-8"],
+  [/^fffe0000/, "UTF-32LE", "UTF-32"],
+  [/^0000feff/, "UTF-32BE", "UTF-32"],
+  [/^fffe/, "UTF-16LE", "UTF-16"],
+  [/^feff/, "UTF-16BE", "UTF-16"],
+  [/^([2-7].000000){2}/, "UTF-32LE"],
+  [/^(000000[2-7].){2}/, "UTF-32BE", "UTF-32"],
+];
+
+/** Two ASCII characters with no mark before them. In the other byte order they are kanji, so more are wanted there. */
+const UNMARKED_UTF_16: typeof OTHER_TEXTS = [
+  [/^([2-7].00){2}/, "UTF-16LE"],
+  [/^(00[2-7].){2}/, "UTF-16BE", "UTF-16"],
+];
+
+/** How many of a file's first bytes `diagnoseSignature` looks at. */
+export const SIGNATURE_BYTES = 16;
+
+/** From a file's first bytes, before any transcoding. `undefined` unless it is evidently not text in `charset`. */
+export function diagnoseSignature(head: Uint8Array, charset: Charset): Diagnosis | undefined {
+  const hex = Buffer.from(head.subarray(0, SIGNATURE_BYTES)).toString("hex");
+  const file = OTHER_FILES.find(([signature]) => signature.test(hex));
+  if (file) return { problem: `the file is ${file[1]}, not ${charset.name} text`, remedy: file[2] };
+  const couldBeKanji = charset.name.startsWith("UTF-16") && !/^(([2-7].00){4}|(00[2-7].){4})/.test(hex);
+  const texts = couldBeKanji ? OTHER_TEXTS : [...OTHER_TEXTS, ...UNMARKED_UTF_16];
+  const [, ...readers] = texts.find(([signature]) => signature.test(hex)) ?? [undefined];
+  if (readers.length === 0 || readers.some((name) => name === charset.name)) return undefined;
+  return {
+    problem: `the file is ${readers[0]} text, not ${charset.name} text`,
+    remedy: `Set charset: ${quote(readers[0])}.`,
+  };
+}
