@@ -1,9 +1,15 @@
 // The options that every format of text has, and their checks.
 import { namesOf } from "../model/model.js";
 import type { Column } from "../model/value-types.js";
+import { mapValues } from "../support/collections.js";
 import type { Fault } from "../support/errors.js";
-import { aText, checkOptions, isObject, type OptionRule, oneOf } from "../support/options.js";
+import { aBoolean, aText, checkOptions, expecting, isObject, type OptionRule, oneOf } from "../support/options.js";
 import { quote, suggest } from "../support/wording.js";
+import type { Charset } from "./charsets/charset.js";
+import { CHARSET_NAMES, charsetNamed, UTF_8 } from "./charsets/registry.js";
+import type { Compression } from "./compression/compression.js";
+import { COMPRESSIONS } from "./compression/compressions.js";
+import { VALUE_OPTION_RULES } from "./values/options.js";
 
 /** What only one property can have. */
 export interface PropertyOptions {
@@ -29,11 +35,40 @@ export type OptionRules = Readonly<Record<string, OptionRule>>;
 export const aReadPolicy = oneOf("error", "report", "ignore", "reject");
 export const aWritePolicy = oneOf("error", "report", "ignore");
 
+export const FILE_RULES = { charset: aText, compression: oneOf(...Object.keys(COMPRESSIONS)), byteOrderMark: aBoolean };
+
+export const VALUE_RULES = mapValues(VALUE_OPTION_RULES, (rule) =>
+  expecting(rule.expected, (value) => rule.accepts(value)),
+);
+
 export const PROPERTY_RULES = {
   name: aText,
   from: oneOf("fileName", "lineNumber", "recordNumber"),
   ignore: oneOf(true),
 };
+
+export interface FileSettings {
+  readonly charset: Charset;
+  readonly compression: Compression | undefined;
+  readonly byteOrderMark: boolean;
+}
+
+/** For options that obey `FILE_RULES`. UTF-8 stands in for a charset that `checkCharset` refuses. */
+export function fileSettings(options: FileOptions): FileSettings {
+  const charset = charsetNamed(options.charset ?? UTF_8.name) ?? UTF_8;
+  return {
+    charset,
+    compression: options.compression && COMPRESSIONS[options.compression],
+    byteOrderMark: options.byteOrderMark ?? charset.byteOrderMark === "always",
+  };
+}
+
+export function checkCharset({ charset: label = UTF_8.name, byteOrderMark }: FileOptions): Fault[] {
+  const charset = charsetNamed(label);
+  if (!charset) return [badOption(`there is no charset ${quote(label)}`, suggest(label, CHARSET_NAMES))];
+  if (!byteOrderMark || charset.byteOrderMark !== "never") return [];
+  return [badOption(`${charset.name} has no byte order mark`, "Leave out byteOrderMark.")];
+}
 
 /** Checks the option `fields`: that it names properties, that their options obey `rules`, and that `from` suits them. */
 export function checkFieldOptions(fields: unknown, columns: readonly Column[], rules: OptionRules): Fault[] {
