@@ -21,8 +21,10 @@ export type {
 } from "./dsl/flow.js";
 export { type Counter, counter, report } from "./dsl/scope.js";
 export type { Format, Policy } from "./formats/format.js";
-export { csv, lines, tabular } from "./formats/text/csv.js";
-export type { LinesOptions, TextFieldOptions, TextOptions } from "./formats/text/options.js";
+export { csv, lines, tabular } from "./formats/text/delimited.js";
+export { fixedWidth } from "./formats/text/fixed-width/fixed-width.js";
+export { type RecordKind, type RecordKindOptions, recordKind, type Section } from "./formats/text/structure/record-kind.js";
+export type { FixedWidthOptions, LayoutPart, LinesOptions, TextFieldOptions, TextOptions } from "./formats/text/options.js";
 export { Decimal, type DecimalLike, type Rounding } from "./model/decimal.js";
 export { differences } from "./model/differences.js";
 export { type Field, type Fields, t } from "./model/field.js";

@@ -37,11 +37,12 @@ export const rowList = expecting("a list of rows", (value) => Array.isArray(valu
 export function given<R>(model: Model<R>, rows: readonly Literal<NoInfer<R>>[]): Flow<R> {
   demand("given", { model: [model, aModel], rows: [rows, rowList] });
   const columns = columnsOf(model);
-  const made = rows.map((literal, index) => rowFrom(literal, columns, index));
+  const made = rows.map((literal, index) => rowFrom(literal, columns, `given row ${index + 1}`));
   return flowOf(new Node({ method: "given", spec: { kind: "given" }, outputs: outputsOf({ out: model }), rows: made }));
 }
 
-function rowFrom(literal: object, columns: readonly Column[], index: number): AnyRow {
+/** `what` names the row, should it be refused. */
+export function rowFrom(literal: object, columns: readonly Column[], what: string): AnyRow {
   const spelled = new Map<string, unknown>(Object.entries(literal));
   const names = namesOf(columns);
   const faults: Fault[] = [...spelled.keys()]
@@ -62,7 +63,7 @@ function rowFrom(literal: object, columns: readonly Column[], index: number): An
     }
     return [column.name, value];
   });
-  refuse(`given row ${index + 1}`, faults);
+  refuse(what, faults);
   return Object.freeze(Object.fromEntries(entries));
 }
 

@@ -29,6 +29,8 @@ export interface Codec {
   readonly needsPositions: boolean;
   /** Whoever opens a file for the codec applies it, so the codec sees plain bytes, and a file is not split or joined. */
   readonly compression?: Compression;
+  /** Whether a file of no rows has no bytes either, so that neither `begin` nor `end` is called for it. */
+  readonly isEmptyWithoutRows?: boolean;
   /** Rows need hold only the `wanted` properties, but every field is checked. One reader reads many files in turn. */
   reader(wanted: readonly string[], context: ReadContext): RowReader;
   writer(out: ByteWriter, context: CodecContext): RowWriter;

@@ -1,91 +1,129 @@
-import { isUtf8 } from "node:buffer";
 import type { Fault, SumidaError } from "../../support/errors.js";
 import { list, plural, quote } from "../../support/wording.js";
-import { diagnoseBytes, diagnoseFlaw, separatorRemedy } from "./diagnoses.js";
+import { isTolerant, tolerate } from "../policies.js";
+import { type DelimitedReader, DROPPED, type Layout } from "./delimited-reader.js";
+import { diagnoseCount, diagnoseEncoding, diagnoseFlaw, separatorRemedy, showRecord } from "./diagnoses.js";
+import { trimmed } from "./field-reader.js";
+import { unguardFormula } from "./formulas.js";
+import { fold, locate, slotsOf } from "./headings.js";
 import type { RecordStream } from "./record-stream.js";
-import type { Layout, Records } from "./records.js";
-import type { Flaw, RecordScanner } from "./scanner.js";
+import type { Records } from "./records.js";
 import type { TextColumn, TextSettings } from "./settings.js";
 
 /** The most lines of text that may stand above a header. */
 const MAX_TITLE_RECORDS = 100;
 
-/** Headings match whatever their letter case, their width and the space around them. */
-const fold = (heading: string): string => heading.normalize("NFKC").trim().toLowerCase();
+const RENAME = 'name the file\'s heading under fields, as in { qty: { name: "数量" } }';
 
-/** A record that was not the header, kept in case it is the nearest thing to one. */
-interface Candidate {
+/** A record that was not the header: how near it came, and what to say if none comes nearer. */
+interface Miss {
+  readonly missing: number;
+  readonly mentions: number;
+  readonly fault: Fault;
   readonly line: number;
-  readonly cells: readonly string[];
-  readonly missing: readonly TextColumn[];
-  readonly text: Buffer;
-  readonly flaw: Flaw | undefined;
 }
 
 /** Reads past a file's header, and finds where the model's columns are. */
 export class HeaderReader {
-  private readonly inOrder: Layout;
+  private readonly settings: TextSettings;
+  private readonly columns: readonly TextColumn[];
+  private isReporting = false;
 
+  /** `inOrder` reads a file that does not name its columns, and `headings` are what its fields would be called. */
   constructor(
-    private readonly scanner: RecordScanner,
     private readonly records: Records,
-    private readonly settings: TextSettings,
+    private readonly modelName: string,
+    private readonly inOrder: DelimitedReader,
+    private readonly headings: readonly string[],
   ) {
-    this.inOrder = { width: settings.columns.length, positions: settings.columns.map((_, i) => i), unnamed: [] };
+    this.settings = records.settings;
+    this.columns = inOrder.fields.map(({ column }) => column);
   }
 
-  async read(stream: RecordStream): Promise<Layout> {
-    this.records.current = 0;
-    if (this.settings.header === "match") return this.match(stream);
-    if (this.settings.header === "force" && (await stream.next(Infinity, 1))) this.records.checkFraming();
-    return this.inOrder;
+  async read(stream: RecordStream, isReporting: boolean): Promise<Layout> {
+    const { records } = this;
+    const { header, dialect } = this.settings;
+    this.isReporting = isReporting;
+    records.current = 0;
+    if (header === "match") return this.search(stream);
+    if (header === "nothing" || !(await this.nextRow(stream))) return this.inOrder.layout;
+    if (header === "force" && records.flaw) throw records.error(diagnoseFlaw(records.flaw, records.original, this.settings));
+    const named = header !== "force" && dialect === "sumida" ? this.recognize() : undefined;
+    if (header === "force" || named || (dialect !== "sumida" && this.matchesInOrder())) {
+      if (isReporting) records.isWellFramed();
+      if (dialect === "legacy") records.scanner.records = 0;
+    } else {
+      records.scanner.unscan();
+    }
+    return named ?? this.inOrder.layout;
   }
 
-  private async match(stream: RecordStream): Promise<Layout> {
-    const { records, scanner } = this;
-    const titles: Candidate[] = [];
+  /** A blank record that could be a row is one only where there may be no header above it. */
+  private async nextRow(stream: RecordStream): Promise<boolean> {
+    const { header, passesOverEmptyRows } = this.settings;
+    const mayBeRow = header === "auto" || header === "skip";
+    while (await stream.next(Infinity, 1)) {
+      const isEmpty = mayBeRow ? this.inOrder.isEmptyRow() : passesOverEmptyRows && this.records.isBlank();
+      if (!isEmpty) return true;
+    }
+    return false;
+  }
+
+  /** Asakusa's rule: the same names in the same order, with the policies for too few or too many. */
+  private matchesInOrder(): boolean {
+    const { records, settings } = this;
+    const { field, onLessInput, onMoreInput } = settings;
+    const cells = this.cells();
+    const names = field.trimInput ? this.headings.map(trimmed) : this.headings;
+    const agrees = cells.slice(0, names.length).every((cell, i) => cell === names[i]);
+    if (records.flaw || !agrees || cells.length === names.length) return agrees && !records.flaw;
+    const policy = cells.length < names.length ? onLessInput : onMoreInput;
+    if (!isTolerant(policy)) return false;
+    this.settle(policy, diagnoseCount(cells.length, names.length, this.inOrder.layout.owner, records.original, settings));
+    return true;
+  }
+
+  /** The layout that the record names, if it is a header. One that is half a header is more likely wrong than data. */
+  private recognize(): Layout | undefined {
+    const cells = this.cells();
+    const found = locate(this.columns, cells);
+    const missing = this.columns.filter((_, index) => found[index].length === 0);
+    if (missing.length === 0) return this.layoutOf(cells, found);
+    if (2 * missing.length > this.columns.length) return undefined;
+    const fault = this.diagnoseMissing(missing, cells);
+    throw this.records.error({ ...fault, remedy: `${fault.remedy} If the line is data, set header: "nothing".` });
+  }
+
+  private async search(stream: RecordStream): Promise<Layout> {
+    const { records, columns } = this;
+    const misses: Miss[] = [];
     let dataLine: number | undefined;
-    while (titles.length <= MAX_TITLE_RECORDS && (await stream.next(Infinity, 1))) {
+    while (misses.length <= MAX_TITLE_RECORDS && (await stream.next(Infinity, 1))) {
       if (records.isBlank()) continue;
-      if (scanner.flaw === "too-long") records.checkFraming();
-      const cells = Array.from({ length: records.cellCount }, (_, position) =>
-        scanner.cellBytes(0, position).toString(),
-      );
-      const found = this.locate(cells);
-      const missing = this.settings.columns.filter((_, index) => found[index].length === 0);
+      if (records.flaw === "too-long") records.isWellFramed();
+      const cells = this.cells();
+      const found = locate(columns, cells);
+      const missing = columns.filter((_, index) => found[index].length === 0);
       if (missing.length === 0 && dataLine !== undefined) throw this.dataAboveHeader(dataLine);
       if (missing.length === 0) return this.layoutOf(cells, found);
       if (this.looksLikeData()) dataLine ??= records.line;
-      const text = Buffer.from(records.firstLine().subarray(0, 4096));
-      titles.push({ line: records.line, cells, missing, text, flaw: scanner.flaw });
+      // Counting the headings anywhere in the line finds a header that has another separator or a broken quote.
+      const text = fold(records.original);
+      const mentions = columns.filter(({ heading }) => text.includes(fold(heading))).length;
+      misses.push({ missing: missing.length, mentions, fault: this.diagnose(missing, cells), line: records.line });
     }
-    if (titles.length === 0) return this.inOrder; // An empty file has no records.
-    const [nearest] = titles.toSorted(
-      (a, b) => a.missing.length - b.missing.length || this.mentions(b) - this.mentions(a),
-    );
-    throw records.error(this.diagnose(nearest), undefined, nearest.line);
+    const [nearest] = misses.toSorted((a, b) => a.missing - b.missing || b.mentions - a.mentions);
+    if (!nearest) return this.inOrder.layout; // An empty file has no records.
+    throw records.error(nearest.fault, undefined, nearest.line);
   }
 
-  /** How many headings are anywhere in a line. It finds a header that has another separator or a broken quote. */
-  private mentions({ text }: Candidate): number {
-    const line = fold(text.toString());
-    return this.settings.columns.filter(({ heading }) => line.includes(fold(heading))).length;
-  }
-
-  /** For each column, the cells that name it. Headings that only differ in case or width are told apart exactly. */
-  private locate(cells: readonly string[]): number[][] {
-    const byHeading = new Map<string, number[]>();
-    cells.forEach((cell, position) => {
-      const alike = byHeading.get(fold(cell));
-      if (alike) alike.push(position);
-      else byHeading.set(fold(cell), [position]);
-    });
-    const headings = this.settings.columns.map((column) => fold(column.heading));
-    return this.settings.columns.map(({ heading }, index) => {
-      const alike = byHeading.get(headings[index]) ?? [];
-      const hasTwin = headings.indexOf(headings[index]) !== headings.lastIndexOf(headings[index]);
-      return hasTwin ? alike.filter((position) => cells[position] === heading) : alike;
-    });
+  private cells(): string[] {
+    const { records } = this;
+    const { trimInput, skipEmptyInput, escapeFormulas } = this.settings.field;
+    return Array.from({ length: records.cellCount }, (_, position) => records.looseText(position))
+      .map((cell) => (trimInput ? trimmed(cell) : cell))
+      .map((cell) => (escapeFormulas ? unguardFormula(cell) : cell))
+      .filter((cell) => cell !== "" || !skipEmptyInput);
   }
 
   private layoutOf(cells: readonly string[], found: readonly number[][]): Layout {
@@ -97,55 +135,66 @@ export class HeaderReader {
         remedy: 'Rename one in the file, or set header: "force" to take the columns in order.',
       });
     }
-    const positions = found.map(([position]) => position);
-    const taken = new Set(positions);
-    const others = [...cells.keys()].filter((position) => !taken.has(position));
-    const unknown = others.map((position) => cells[position]).filter((cell) => fold(cell) !== "");
-    if (unknown.length > 0 && this.settings.onMoreInput === "error") {
-      throw this.records.error({
+    const slots = slotsOf(cells, found);
+    const known = new Set(this.headings.map(fold));
+    const unknown = cells.filter((cell, position) => slots[position] === DROPPED && !known.has(fold(cell)));
+    if (unknown.length > 0) {
+      const { onMoreInput } = this.settings;
+      this.settle(isTolerant(onMoreInput) ? onMoreInput : "error", {
         code: "unknown-column",
-        problem: `the header has ${list(unknown)}, which the model ${quote(this.settings.modelName)} lacks`,
+        problem: `the header has ${list(unknown)}, which the model ${quote(this.modelName)} lacks`,
         remedy: 'Add the property, or set onMoreInput: "ignore" to drop the column.',
       });
     }
-    return { width: cells.length, positions, unnamed: others.filter((position) => fold(cells[position]) === "") };
+    return { slots, owner: "the header" };
+  }
+
+  private settle(policy: "error" | "report" | "ignore", fault: Fault): void {
+    if (policy === "error" || this.isReporting) tolerate(policy, () => this.records.placed(fault), this.records.context);
   }
 
   /** A title is free text. Several filled cells that all fit the model are more likely a row, which must not be lost. */
   private looksLikeData(): boolean {
-    const { records } = this;
-    const { columns } = this.settings;
-    if (records.cellCount !== columns.length) return false;
-    const filled = columns.filter((_, position) => !records.isBlankCell(position));
-    const isTelling = filled.some((column) => column.type !== "text") || filled.length >= Math.max(2, columns.length);
-    return isTelling && columns.every((column, position) => records.tryValue(column, position) !== undefined);
+    const { records, columns, inOrder } = this;
+    const fits = ({ nullable }: TextColumn, index: number): boolean => {
+      const value = inOrder.peek(index);
+      return value !== undefined && (value !== null || nullable);
+    };
+    if (!columns.every(fits)) return false;
+    const filled = columns.filter((_, index) => !records.isBlankCell(inOrder.layout.slots.indexOf(index)));
+    return filled.some((column) => column.type !== "text") || filled.length >= Math.max(2, columns.length);
   }
 
   private dataAboveHeader(line: number): SumidaError {
     const problem = `this line reads as data, but the header is below it, on line ${this.records.line}`;
-    const remedy = "Remove the line if it is a title, or move the header to the top.";
+    const remedy = "Set skipFirstLines if it is a title, or move the header to the top.";
     return this.records.error({ code: "data-above-header", problem, remedy }, undefined, line);
   }
 
-  private diagnose({ cells, missing, text, flaw }: Candidate): Fault {
-    if (!isUtf8(text) && text.length < 4096) return diagnoseBytes(text);
-    const headings = list(missing.map((column) => column.heading));
-    const rename = 'name the file\'s heading under fields, as in { qty: { name: "数量" } }';
-    if (missing.length < this.settings.columns.length) {
-      return {
-        code: "missing-column",
-        problem: `the header lacks the ${missing.length === 1 ? "column" : plural(missing.length, "column")} ${headings}`,
-        remedy: `Add it to the file, or ${rename}.`,
-        details: [`header: ${list(cells)}`],
-      };
+  private diagnose(missing: readonly TextColumn[], cells: readonly string[]): Fault {
+    const { records, settings } = this;
+    const { flaw, original } = records;
+    for (let position = 0; position < records.cellCount; position++) {
+      if (records.text(position) === undefined) return diagnoseEncoding(records.bytes, settings);
     }
-    const otherSeparator = cells.length <= 1 ? separatorRemedy(text.toString(), this.settings) : undefined;
-    if (flaw && !otherSeparator) return diagnoseFlaw(flaw, text);
+    if (missing.length < this.columns.length) return this.diagnoseMissing(missing, cells);
+    const otherSeparator = cells.length <= 1 ? separatorRemedy(original, settings) : undefined;
+    if (flaw && !otherSeparator) return diagnoseFlaw(flaw, original, settings);
     return {
       code: "no-header",
-      problem: `found no header with the columns ${headings}`,
-      remedy: otherSeparator ?? `If the file has none, set header: "nothing". Otherwise ${rename}.`,
-      details: [`text: ${quote(text.toString().trimEnd())}`],
+      problem: `found no header with the columns ${list(missing.map((column) => column.heading))}`,
+      remedy: otherSeparator ?? `If the file has none, set header: "nothing". Otherwise ${RENAME}.`,
+      details: showRecord(original),
+    };
+  }
+
+  private diagnoseMissing(missing: readonly TextColumn[], cells: readonly string[]): Fault {
+    const headings = list(missing.map((column) => column.heading));
+    return {
+      code: "missing-column",
+      problem: `the header lacks the ${missing.length === 1 ? "column" : plural(missing.length, "column")} ${headings}`,
+      remedy: `Add it to the file, or ${RENAME}.`,
+      details: [`header: ${list(cells)}`],
     };
   }
 }

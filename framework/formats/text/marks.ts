@@ -10,7 +10,7 @@ export const NO_MORE_MARKS = -1;
 
 interface Exports {
   readonly memory: { readonly buffer: ArrayBuffer };
-  readonly mark: (length: number, separator: number, origin: number, out: number) => number;
+  readonly mark: (length: number, separator: number, special: number, origin: number, out: number) => number;
 }
 
 /** The part of the global that is used here. TypeScript declares it only with the browser's library. */
@@ -25,11 +25,11 @@ const slice = new Uint8Array(memory.buffer, 0, MARKS_ADDRESS);
 /** What `findMarks` found last. All the scanners of a thread share it, so none may wait while it uses it. */
 export const marks = new Int32Array(memory.buffer, MARKS_ADDRESS);
 
-/** Lists the offsets of the separators, quotes and line ends from `start` on, and gives how far it looked. */
-export function findMarks(bytes: Uint8Array, start: number, end: number, separator: number): number {
+/** Lists the offsets of the separators, special bytes and line ends from `start` on, and gives how far it looked. */
+export function findMarks(bytes: Uint8Array, start: number, end: number, separator: number, special: number): number {
   const length = Math.min(SLICE, end - start);
   slice.set(bytes.subarray(start, start + length));
   slice.fill(0xff, length, length + 16);
-  marks[(mark(length, separator, start, MARKS_ADDRESS) - MARKS_ADDRESS) >> 2] = NO_MORE_MARKS;
+  marks[(mark(length, separator, special, start, MARKS_ADDRESS) - MARKS_ADDRESS) >> 2] = NO_MORE_MARKS;
   return start + length;
 }

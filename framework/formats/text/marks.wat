@@ -1,12 +1,14 @@
-;; Lists where the separators, quotes and line ends are in a slice of text, sixteen bytes at a time.
+;; Lists where the separators, line ends and one special byte are in a slice of text, sixteen bytes at a time.
 (module
   (memory (export "memory") 1)
 
   ;; The text is at address 0, and is followed by bytes that are no marks up to a multiple of 16.
   ;; Writes `origin` plus each mark's offset as 32-bit integers from `out` on, and gives the address after the last.
-  (func (export "mark") (param $length i32) (param $separator i32) (param $origin i32) (param $out i32) (result i32)
-    (local $at i32) (local $found i32) (local $to i32) (local $bytes v128) (local $separators v128)
+  (func (export "mark")
+    (param $length i32) (param $separator i32) (param $special i32) (param $origin i32) (param $out i32) (result i32)
+    (local $at i32) (local $found i32) (local $to i32) (local $bytes v128) (local $separators v128) (local $specials v128)
     (local.set $separators (i8x16.splat (local.get $separator)))
+    (local.set $specials (i8x16.splat (local.get $special)))
     (loop $blocks
       (local.set $bytes (v128.load (local.get $at)))
       (local.set $found
@@ -14,7 +16,7 @@
           (v128.or
             (v128.or
               (i8x16.eq (local.get $bytes) (local.get $separators))
-              (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x22))))
+              (i8x16.eq (local.get $bytes) (local.get $specials)))
             (v128.or
               (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x0d)))
               (i8x16.eq (local.get $bytes) (i8x16.splat (i32.const 0x0a)))))))

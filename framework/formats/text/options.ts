@@ -1,6 +1,7 @@
 import type { FileOptions, PropertyOptions } from "../file-options.js";
 import type { Policy } from "../format.js";
 import type { ValueOptions } from "../values/spelling.js";
+import type { Section } from "./structure/record-kind.js";
 
 /** Options that the whole file has, and that a field can have another value of. */
 export interface TextFieldOptions extends ValueOptions {
@@ -53,6 +54,8 @@ export interface TextOptions<R> extends LineOptions, TextFieldOptions {
   onMoreInput?: Policy;
   onLessInput?: Policy;
   fields?: { [K in keyof R]?: TextFieldOptions & PropertyOptions };
+  /** For a file with several kinds of record. */
+  structure?: Section;
 }
 
 export interface LinesOptions<R> extends LineOptions {
@@ -61,5 +64,36 @@ export interface LinesOptions<R> extends LineOptions {
   onMalformedInput?: Policy;
   onUnmappableOutput?: Exclude<Policy, "reject">;
   /** The one property that has neither `from` nor `ignore` holds the line. */
+  fields?: { [K in keyof R]?: Omit<PropertyOptions, "name"> };
+}
+
+/** The field options that mean something where widths take the place of separators and quotes. */
+export type FixedFieldOptions = Omit<TextFieldOptions, "skipEmptyInput" | "quoteStyle" | "escapeFormulas">;
+
+export interface PropertyPart<R> extends FixedFieldOptions {
+  property: keyof R & string;
+  /** In bytes. */
+  width: number;
+  /** Right for numbers, and otherwise left. */
+  align?: "left" | "right";
+  /** `0` for right-aligned integers and decimals that have no `numberFormat`, and otherwise a space. */
+  pad?: string;
+  /** Cuts text that is too long, between characters. */
+  truncate?: boolean;
+}
+
+/** A constant is checked on reading. A filler is that many bytes, which are not read. */
+export type LayoutPart<R> = PropertyPart<R> | { constant: string } | { filler: number; pad?: string };
+
+export interface FixedWidthOptions<R> extends Omit<LineOptions, "lineSeparator">, FixedFieldOptions {
+  /** In bytes, without the line end. */
+  recordLength: number;
+  /** The parts of a record from left to right. With `structure`, each kind of record has its own instead. */
+  layout?: readonly LayoutPart<R>[];
+  structure?: Section;
+  /** With `none`, records follow each other directly, on reading too. */
+  lineSeparator?: "unix" | "windows" | "none";
+  onMoreInput?: Policy;
+  onLessInput?: Policy;
   fields?: { [K in keyof R]?: Omit<PropertyOptions, "name"> };
 }

@@ -1,76 +1,105 @@
-import type { ByteSource, Extent, RowBatch, RowReader, Span } from "../format.js";
-import { diagnoseSignature } from "./diagnoses.js";
-import { HeaderReader } from "./header.js";
+import { SIGNATURE_BYTES } from "../charsets/diagnose.js";
+import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
+import { BYTE_ORDER_MARK, checkSignature, transcoded } from "../transcoded.js";
+import { startsWith } from "./cells.js";
+import { withoutLastLines } from "./last-lines.js";
 import { RecordStream } from "./record-stream.js";
-import { type Layout, Records } from "./records.js";
-import { rowLoop } from "./row-loop.js";
+import { Records } from "./records.js";
 import { RecordScanner } from "./scanner.js";
 import type { TextSettings } from "./settings.js";
 
-const BYTE_ORDER_MARK = Buffer.from("\ufeff");
+/** How the records of one file become rows. */
+export interface Body {
+  /** Visits the rows among the records that the scanner has framed. */
+  readonly batch: RowBatch;
+  /** How many cells its records have, where they all have as many. */
+  readonly width?: number;
+  /** Checks what can only be told at the end of the file. */
+  readonly finish?: () => void;
+}
+
+/** Reads past a file's header, if the format has one. Only the file's first span reports what it finds there. */
+export type BodyOpener = (stream: RecordStream, isFirstSpan: boolean) => Body | Promise<Body>;
+
+const NOTHING: Counts = { lines: 0, records: 0 };
 
 /** Reads a span of a text file. Each span reads the file's header for itself, so tasks need nothing from each other. */
 export class TextReader implements RowReader {
   private readonly scanner: RecordScanner;
   private readonly records: Records;
-  private readonly header: HeaderReader;
-  private readonly loops = new Map<string, RowBatch>();
+  private readonly openBody: BodyOpener;
   private start: number | undefined;
+  private before = NOTHING;
 
   constructor(
     private readonly settings: TextSettings,
-    private readonly wanted: readonly string[],
+    context: ReadContext,
+    openerFor: (records: Records) => BodyOpener,
   ) {
-    this.scanner = new RecordScanner(settings.separator.charCodeAt(0));
-    this.records = new Records(this.scanner, settings);
-    this.header = new HeaderReader(this.scanner, this.records, settings);
+    this.scanner = new RecordScanner(settings);
+    this.records = new Records(this.scanner, settings, context);
+    this.openBody = openerFor(this.records);
   }
 
   get extent(): Extent | undefined {
-    const { start, scanner } = this;
-    return start === undefined ? undefined : { start, end: scanner.offset, lines: scanner.line - 1, records: 0 };
+    const { start, scanner, before } = this;
+    if (start === undefined) return undefined;
+    return { start, end: scanner.offset, lines: scanner.line - 1 - before.lines, records: scanner.records - before.records };
   }
 
   get line(): number {
     return this.records.line;
   }
 
-  async *read(source: ByteSource, span: Span): AsyncGenerator<RowBatch> {
-    const { scanner } = this;
+  async *read(file: ByteSource, span: Span): AsyncGenerator<RowBatch> {
+    const { scanner, records, settings } = this;
     const isFirst = span.start === 0;
-    this.records.file = source.name;
-    this.start = undefined;
-    let stream = new RecordStream(scanner, source, 0, isFirst ? span.end : 0);
+    this.start = scanner.width = undefined;
+    this.before = (!isFirst && span.before) || NOTHING;
+    records.file = file.name;
+    const source = await withoutLastLines(transcoded(file, settings.charset), settings);
+    const end = source.size === Infinity ? Infinity : span.end;
+    let stream = new RecordStream(scanner, settings, source, 0, isFirst ? end : 0);
     try {
-      await this.readSignature(stream);
-      const layout = await this.header.read(stream);
-      if (span.start > scanner.offset) {
+      await this.readStart(stream);
+      const body = await this.openBody(stream, isFirst);
+      const { offset } = scanner;
+      scanner.width = body.width;
+      if (span.start > offset) {
         await stream.close();
-        // One byte early, so that a guess sees the line end before a record that starts the span.
-        stream = new RecordStream(scanner, source, span.isAligned ? span.start : span.start - 1, span.end);
-        if (!span.isAligned) await stream.guessRecordStart(layout.width - layout.unnamed.length);
+        const { at, isGuess } = this.entryTo(span, offset, source.size);
+        stream = new RecordStream(scanner, settings, source, at, end);
+        if (isGuess) await stream.guessRecordStart(body.width ?? 1);
       }
-      if (!isFirst) scanner.line = 1;
+      if (!isFirst) [scanner.line, scanner.records] = [this.before.lines + 1, this.before.records];
       this.start = isFirst ? 0 : scanner.offset;
-      const batch = this.loopFor(layout);
-      while (await stream.next(span.end)) yield batch;
+      while (await stream.next(end)) {
+        yield body.batch;
+        // A survey visits no record, but must not go on past one whose end is unknown.
+        records.current = scanner.count - 1;
+        if (records.flaw === "too-long") records.isWellFramed();
+      }
+      if (body.finish) yield { forEach: body.finish };
     } finally {
       await stream.close();
     }
   }
 
-  private async readSignature(stream: RecordStream): Promise<void> {
-    await stream.fill(4);
-    const head = this.scanner.bytes.subarray(0, this.scanner.length);
-    const fault = diagnoseSignature(head);
-    if (fault) throw this.records.error(fault, undefined, 1);
-    if (BYTE_ORDER_MARK.equals(head.subarray(0, BYTE_ORDER_MARK.length))) this.scanner.at = BYTE_ORDER_MARK.length;
+  private async readStart(stream: RecordStream): Promise<void> {
+    const { scanner } = this;
+    const { charset, skipFirstLines } = this.settings;
+    await stream.fill(SIGNATURE_BYTES);
+    if (!charset.transcoding) checkSignature(scanner.bytes.subarray(0, scanner.length), charset, this.records.file);
+    if (charset.byteOrderMark !== "never" && startsWith(scanner, 0, BYTE_ORDER_MARK)) scanner.at = BYTE_ORDER_MARK.length;
+    await stream.skipLines(skipFirstLines);
   }
 
-  private loopFor(layout: Layout): RowBatch {
-    const key = JSON.stringify(layout);
-    const loop = this.loops.get(key) ?? rowLoop(this.scanner, this.records, layout, this.settings.columns, this.wanted);
-    this.loops.set(key, loop);
-    return loop;
+  /** Where to read from for a span that starts after the file's first record, which is at `first`. */
+  private entryTo({ start, isAligned }: Span, first: number, size: number): { at: number; isGuess: boolean } {
+    const { lineEnd, recordLength = 1 } = this.settings;
+    if (isAligned || start >= size) return { at: Math.min(start, size), isGuess: false };
+    // One byte early, so that a guess sees the line end before a record that starts the span.
+    if (lineEnd !== "") return { at: start - 1, isGuess: true };
+    return { at: Math.min(size, first + Math.ceil((start - first) / recordLength) * recordLength), isGuess: false };
   }
 }

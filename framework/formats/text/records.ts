@@ -1,83 +1,83 @@
 import type { Value } from "../../model/value-types.js";
+import { viewOf } from "../../support/bytes.js";
 import { type Fault, SumidaError } from "../../support/errors.js";
-import { quote } from "../../support/wording.js";
-import { decodeUtf8 } from "../charsets/utf8.js";
-import { parse } from "../values/spellings.js";
-import { diagnoseBytes, diagnoseCount, diagnoseFlaw, diagnoseValue } from "./diagnoses.js";
-import type { RecordScanner } from "./scanner.js";
+import type { Encoding } from "../charsets/charset.js";
+import type { Policy, ReadContext } from "../format.js";
+import { isTolerant, tolerate } from "../policies.js";
+import { CUT_SHORT, type Flaw, NULL_SEQUENCE, tagAt } from "./cells.js";
+import { diagnoseFlaw, diagnoseOddQuote } from "./diagnoses.js";
+import { PADDING, type RecordScanner } from "./scanner.js";
 import type { TextColumn, TextSettings } from "./settings.js";
 
-/** Where a file has the model's columns. */
-export interface Layout {
-  /** How many cells a record has. */
-  readonly width: number;
-  /** For each column of the model, its cell. */
-  readonly positions: readonly number[];
-  /** Cells under an empty heading, as a trailing separator makes. They must be empty too. */
-  readonly unnamed: readonly number[];
-}
-
-/**
- * The plain reading of the scanner's record at hand: whether it is data, and what each cell means.
- * The generated loop comes here for whatever its fast readers do not recognize, so every data error starts here.
- */
+/** The scanner's record at hand: its place, its text, and what becomes of its faults. Every data error starts here. */
 export class Records {
   file = "";
   /** The record at hand, within the scanner's batch. */
   current = 0;
+  /** False while the record is one that others depend on, such as a group's header. */
+  mayReject = true;
+  private readonly encoding: Encoding;
 
   constructor(
-    private readonly scanner: RecordScanner,
-    private readonly settings: TextSettings,
-  ) {}
+    readonly scanner: RecordScanner,
+    readonly settings: TextSettings,
+    readonly context: ReadContext,
+  ) {
+    this.encoding = settings.charset.encoding;
+  }
 
   get line(): number {
     return this.scanner.lines[this.current];
+  }
+
+  get recordNumber(): number {
+    return this.scanner.records - this.scanner.count + this.current + 1;
   }
 
   get cellCount(): number {
     return this.scanner.cellCount(this.current);
   }
 
-  /** False for an empty row, which is passed over. A malformed record is an error. */
-  isData(layout: Layout): boolean {
-    this.checkFraming();
-    const { cellCount, settings } = this;
-    if (this.isBlank()) return cellCount === layout.width && this.couldBeWritten(layout);
-    const isShort = layout.positions.some((position) => position >= cellCount);
-    const least = layout.width - layout.unnamed.length;
-    if (isShort || cellCount < least || (cellCount > layout.width && settings.onMoreInput === "error")) {
-      throw this.error(diagnoseCount(cellCount, layout.width, this.firstLine(), settings));
-    }
-    const stray = layout.unnamed.find((position) => position < cellCount && !this.isBlankCell(position));
-    if (stray === undefined || settings.onMoreInput === "ignore") return true;
-    throw this.error({
-      code: "more-input",
-      problem: `column ${stray + 1} holds ${quote(this.looseText(stray))}, but has no heading`,
-      remedy: 'Give it a heading and a property, or set onMoreInput: "ignore" to drop it.',
-    });
+  get flaw(): Flaw | undefined {
+    return this.scanner.flaws.get(this.current);
   }
 
-  value(index: number, position: number): Value | null {
-    const column = this.settings.columns[index];
-    const value = this.tryValue(column, position);
-    if (value !== undefined) return value;
-    const text = this.text(position);
-    const bytes = this.scanner.cellBytes(this.current, position);
-    throw this.error(text === undefined ? diagnoseBytes(bytes) : diagnoseValue(text.trim(), column), column.name);
+  /** The record as it is in the file, without its line end. */
+  get bytes(): Buffer {
+    const { scanner, current } = this;
+    return scanner.bytes.subarray(scanner.starts[current], scanner.ends[current]);
   }
 
-  tryValue({ type, nullable }: TextColumn, position: number): Value | null | undefined {
-    const text = this.text(position);
-    if (type === "text") return nullable && this.isBareAndEmpty(position) ? null : text;
-    const trimmed = text?.trim();
-    if (trimmed === "") return nullable ? null : undefined;
-    return trimmed === undefined ? undefined : parse[type](trimmed);
+  get original(): string {
+    return looseText(this.bytes, this.encoding);
   }
 
-  /** `undefined` where the cell is not UTF-8. */
+  /** `undefined` where the cell is not text in the charset. */
   text(position: number): string | undefined {
-    return decodeUtf8(this.scanner.cellBytes(this.current, position));
+    const { view, cells, firstCells } = this.scanner;
+    const cell = firstCells[this.current] + 2 * position;
+    return cells[cell] === cells[cell + 1] ? "" : this.encoding.read(view, cells[cell], cells[cell + 1]);
+  }
+
+  cellBytes(position: number): Buffer {
+    const { bytes, cells, firstCells } = this.scanner;
+    const cell = firstCells[this.current] + 2 * position;
+    return bytes.subarray(cells[cell], cells[cell + 1]);
+  }
+
+  looseText(position: number): string {
+    return this.text(position) ?? looseText(this.cellBytes(position), this.encoding);
+  }
+
+  tag(position: number): number {
+    const { bytes, cells, firstCells } = this.scanner;
+    return tagAt(bytes, cells[firstCells[this.current] + 2 * position]);
+  }
+
+  /** Whether the cell is spelled as text, and not as a null sequence or half of one. */
+  isTextCell(position: number): boolean {
+    const tag = this.tag(position);
+    return tag !== NULL_SEQUENCE && tag !== CUT_SHORT;
   }
 
   isBlank(): boolean {
@@ -86,36 +86,73 @@ export class Records {
   }
 
   isBlankCell(position: number): boolean {
-    return this.text(position)?.trim() === "";
+    const text = this.text(position);
+    return text !== undefined && isBlankText(text) && this.isTextCell(position);
   }
 
-  checkFraming(): void {
-    const flaw = this.scanner.flawOf(this.current);
-    if (flaw) throw this.error(diagnoseFlaw(flaw, this.firstLine()));
+  /** Warns of odd quotes. False if the record has a flaw and was rejected for it. */
+  isWellFramed(): boolean {
+    const { flaw, settings } = this;
+    if (flaw === undefined) {
+      for (let count = this.scanner.oddQuotes[this.current]; count > 0; count--) {
+        this.settle("report", () => diagnoseOddQuote(this.original));
+      }
+      return true;
+    }
+    const fault = diagnoseFlaw(flaw, this.original, settings);
+    if (flaw === "too-long") throw this.error(fault);
+    return this.turnAway(settings.field.onMalformedInput, fault);
   }
 
-  firstLine(): Buffer {
-    const { scanner } = this;
-    const start = scanner.starts[this.current];
-    return scanner.bytes.subarray(start, Math.min(scanner.afterLineEnd(start), scanner.length));
+  /** Applies a policy. True if the fault is tolerated, and false if the record was rejected. */
+  settle(policy: Policy, describe: () => Fault, field?: string): boolean {
+    if (!isTolerant(policy)) return this.turnAway(policy, describe(), field);
+    tolerate(policy, () => this.placed(describe(), field), this.context);
+    return true;
+  }
+
+  /** For a fault that no policy can tolerate. One that would have rejects the record, if the format has rejects. */
+  turnAway(policy: Policy, fault: Fault, field?: string): false {
+    if (policy === "error" || !this.settings.canReject || !this.mayReject) throw this.error(fault, field);
+    this.context.reject(this.placed(fault, field), this.original);
+    return false;
+  }
+
+  /** For a field that gave no value: null if that is tolerated, or `undefined` if the record was rejected. */
+  malformed({ name, nullable, onMalformedInput }: TextColumn, describe: () => Fault): Value | null | undefined {
+    if (nullable || !isTolerant(onMalformedInput)) return this.settle(onMalformedInput, describe, name) ? null : undefined;
+    const fault = describe();
+    const why = `onMalformedInput: "${onMalformedInput}" gives null, and the property is not nullable()`;
+    this.turnAway(onMalformedInput, { ...fault, details: [...(fault.details ?? []), why] }, name);
+    return undefined;
   }
 
   error(fault: Fault, field?: string, line = this.line): SumidaError {
-    return new SumidaError({ ...fault, at: { file: this.file, line, field } });
+    return new SumidaError(this.placed(fault, field, line));
   }
 
-  /** What was written always reads back, so a blank record is a row if this format writes some row that way. */
-  private couldBeWritten({ positions }: Layout): boolean {
-    return this.settings.columns.every(({ type, nullable }, index) =>
-      this.isBareAndEmpty(positions[index]) ? nullable : type === "text",
-    );
+  placed(fault: Fault, field?: string, line = this.line): Fault {
+    return { ...fault, at: { file: this.file, line, field } };
   }
+}
 
-  private isBareAndEmpty(position: number): boolean {
-    return this.text(position) === "" && !this.scanner.isQuoted(this.current, position);
-  }
+/** Old programs end a file with Ctrl-Z. */
+export const isBlankText = (text: string): boolean => text === "\x1a" || text.trim() === "";
 
-  private looseText(position: number): string {
-    return this.scanner.cellBytes(this.current, position).toString();
+/** For messages and rejects. A byte that is no character is spelled as in `\xFF`, which any charset can write. */
+export function looseText(bytes: Uint8Array, { read, widthAt }: Encoding): string {
+  const padded = Buffer.concat([bytes], bytes.length + PADDING);
+  const view = viewOf(padded);
+  const between = (start: number, end: number): string | undefined => (start < end ? read(view, start, end) : "");
+  const whole = between(0, bytes.length);
+  if (whole !== undefined) return whole;
+  const parts = [];
+  let start = 0;
+  for (let at = 0, width = 1; at < bytes.length; at += width) {
+    width = widthAt(padded, at);
+    if (padded[at] < 0x80 || between(at, at + width) !== undefined) continue;
+    parts.push(between(start, at), `\\x${padded[at].toString(16).toUpperCase()}`);
+    start = at + 1;
   }
+  return parts.join("") + between(start, bytes.length);
 }

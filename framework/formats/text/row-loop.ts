@@ -1,54 +1,96 @@
+// The loops over a scanner's batch, generated for one model so that rows have one shape and call sites one reader.
 import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
 import { SPACE } from "../ascii.js";
-import { isText } from "../charsets/utf8.js";
 import type { RowBatch } from "../format.js";
-import { fastReaders } from "../values/fast-readers.js";
-import type { Layout, Records } from "./records.js";
-import { isQuotedAt, type RecordScanner } from "./scanner.js";
-import type { TextColumn } from "./settings.js";
+import { CUT_SHORT, NULL_SEQUENCE, QUOTED, tagAt } from "./cells.js";
+import { type DelimitedReader, UNNAMED } from "./delimited-reader.js";
+import type { FieldReader } from "./field-reader.js";
+import type { RecordReader } from "./record-type.js";
+import type { Records } from "./records.js";
+import { isInFile, type TextColumn } from "./settings.js";
 
-/** The loop over the scanner's batch, unrolled for one model and layout so that each call site sees one reader. */
-export function rowLoop(
-  scanner: RecordScanner,
-  records: Records,
-  layout: Layout,
-  columns: readonly TextColumn[],
-  wanted: readonly string[],
-): RowBatch {
-  const reads = columns.map((column, index) => {
-    const value = cellSource(column, index, layout.positions[index], wanted.includes(column.name));
-    return js`const value${index} = ${value};`;
-  });
-  const row = objectLiteral(
-    columns.flatMap(({ name }, index) => (wanted.includes(name) ? [[name, js`value${index}`] as const] : [])),
+/** A row of these columns, with `records` in scope. `fieldSource` gives the value of one that is in the file. */
+export function rowSource(columns: readonly TextColumn[], fieldSource: (name: string) => Code): Code {
+  return objectLiteral(
+    columns.map((column) => [column.name, isInFile(column) ? fieldSource(column.name) : placeSource(column)]),
   );
+}
+
+function placeSource({ from, type }: TextColumn): Code {
+  if (from === undefined) return js`null`;
+  const place = { fileName: js`records.file`, lineNumber: js`records.line`, recordNumber: js`records.recordNumber` }[from];
+  return type === "long" ? js`BigInt(${place})` : place;
+}
+
+/** Every record goes through `reader`, whose columns are `inFile`. */
+export function plainLoop(records: Records, reader: RecordReader, inFile: readonly string[], wanted: readonly TextColumn[]): RowBatch {
+  const body = js`
+    return function forEach(visit) {
+      for (let record = 0; record < records.scanner.count; record++) {
+        records.current = record;
+        if (reader.read()) visit(${rowSource(wanted, (name) => js`reader.values[${inFile.indexOf(name)}]`)});
+      }
+    };`;
+  return { forEach: evaluate("read-text", { records, reader }, body) };
+}
+
+/** A record with the usual fields is read straight from its bytes. */
+export function delimitedLoop(records: Records, reader: DelimitedReader, wanted: readonly TextColumn[]): RowBatch {
+  const { fields, layout } = reader;
+  const { scanner, settings } = records;
+  const inFile = fields.map(({ column }) => column.name);
+  const positions = fields.map((_, index) => layout.slots.indexOf(index));
+  if (reader.isShifting) return plainLoop(records, reader, inFile, wanted);
+
+  const width = layout.slots.length;
+  const cellAt = (position: number): Code => js`cells[first + ${2 * position}], cells[first + ${2 * position + 1}]`;
+  const conditions = [
+    ...(settings.dialect === "sumida" ? [] : [js`&& scanner.oddQuotes[record] === 0`]),
+    ...(settings.passesOverEmptyRows ? [js`&& (hasText(bytes, cells, first, ${width}) || !records.isBlank())`] : []),
+    ...layout.slots.flatMap((slot, position) => (slot === UNNAMED ? [js`&& isEmpty(bytes, ${cellAt(position)})`] : [])),
+  ];
+  const reads = fields.map((field, index) => {
+    const isWanted = wanted.some(({ name }) => name === field.column.name);
+    const plain = js`reader.value(${index}, ${positions[index]})`;
+    return js`
+      const value${index} = ${valueSource(field, index, cellAt(positions[index]), plain, isWanted)};
+      ${settings.canReject ? js`if (value${index} === undefined) continue;` : []}`;
+  });
   const body = js`
     return function forEach(visit) {
       const { bytes, view, cells, firstCells, count } = scanner;
       for (let record = 0; record < count; record++) {
         records.current = record;
         const first = firstCells[record];
-        const isUsual = ${layout.unnamed.length === 0}
-          && firstCells[record + 1] - first === ${2 * layout.width}
-          && hasText(bytes, cells, first, ${layout.width});
-        if (!isUsual && !records.isData(layout)) continue;
-        ${reads}
-        visit(${row});
+        let row;
+        if (firstCells[record + 1] - first === ${2 * width} ${conditions}) {
+          ${reads}
+          row = ${rowSource(wanted, (name) => js`value${inFile.indexOf(name)}`)};
+        } else if (reader.read()) {
+          row = ${rowSource(wanted, (name) => js`reader.values[${inFile.indexOf(name)}]`)};
+        } else continue;
+        visit(row);
       }
     };`;
-  const bindings = { scanner, records, layout, fast: fastReaders, isText, isNull, hasText };
+  const { isText } = settings.charset.encoding;
+  const fast = Object.fromEntries(fields.map((field, index) => [`fast${index}`, field.fast]));
+  const bindings = { scanner, records, reader, isText, isEmpty, isFilled, hasText, ...fast };
   return { forEach: evaluate("read-text", bindings, body) };
 }
 
-function cellSource({ type, nullable }: TextColumn, index: number, position: number, isWanted: boolean): Code {
-  const cell = js`cells[first + ${2 * position}], cells[first + ${2 * position + 1}]`;
-  const plain = js`records.value(${index}, ${position})`;
-  if (type === "text" && !isWanted) return js`isText(view, ${cell}) || ${plain}`;
-  const value = js`fast[${type}](view, ${cell}) ?? ${plain}`;
-  return nullable ? js`isNull(bytes, ${cell}) ? null : ${value}` : value;
+function valueSource({ column, fast }: FieldReader, index: number, cell: Code, plain: Code, isWanted: boolean): Code {
+  const quick = column.type === "text" && !isWanted ? js`isText(view, ${cell}) || ${plain}` : js`fast${index}(view, ${cell}) ?? ${plain}`;
+  const empty = column.nullable && column.nullFormat === "" ? js`isEmpty(bytes, ${cell}) ? null : ${plain}` : plain;
+  return js`isFilled(${cell}) ? ${fast ? quick : plain} : ${empty}`;
 }
 
-const isNull = (bytes: Buffer, start: number, end: number): boolean => start === end && !isQuotedAt(bytes, start);
+const isFilled = (start: number, end: number): boolean => start < end;
+
+/** Whether nothing at all stands for the cell in the file. */
+function isEmpty(bytes: Buffer, start: number, end: number): boolean {
+  const tag = tagAt(bytes, start);
+  return start === end && tag !== QUOTED && tag !== NULL_SEQUENCE && tag !== CUT_SHORT;
+}
 
 /** Whether some cell starts with a visible ASCII character, so that the record is surely not an empty row. */
 function hasText(bytes: Buffer, cells: Int32Array, first: number, width: number): boolean {

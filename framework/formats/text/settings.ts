@@ -1,87 +1,150 @@
-import { type AnyModel, columnsOf, namesOf } from "../../model/model.js";
+// The options with the defaults of their dialect filled in.
+import { type AnyModel, columnsOf } from "../../model/model.js";
 import type { Column } from "../../model/value-types.js";
-import { repeated } from "../../support/collections.js";
-import type { Fault } from "../../support/errors.js";
-import { anObject, aText, checkOptions, expecting, isObject, oneOf } from "../../support/options.js";
-import { quote, suggest } from "../../support/wording.js";
+import { MiB } from "../../support/bytes.js";
+import { type FileSettings, fileSettings, type PropertyOptions, VALUE_RULES } from "../file-options.js";
+import type { Policy } from "../format.js";
+import type { ValueDialect, ValueOptions } from "../values/spelling.js";
+import type { Dialect, FixedWidthOptions, QuoteStyle, TextFieldOptions, TextOptions } from "./options.js";
 
-export interface TextOptions<R> {
-  /** Only `UTF-8`, the default. A byte order mark is dropped. */
-  charset?: string;
-  /**
-   * `match`, the default, finds the columns by name and writes a header. `nothing` has no header and takes the columns
-   * in the model's order. `force` also takes them in order, but drops the first record and writes a header.
-   */
-  header?: "match" | "nothing" | "force";
-  /** One ASCII character; a comma by default. */
-  fieldSeparator?: string;
-  /** What ends a written record: CRLF for `windows`, the default, or LF for `unix`. Reading takes any line end. */
-  lineSeparator?: "unix" | "windows";
-  /** What to do with columns and fields that the model lacks. The default is `error`. */
-  onMoreInput?: "error" | "ignore";
-  /** `name` is the property's heading in the file. */
-  fields?: { [K in keyof R]?: { name?: string } };
+export type FormatName = "csv" | "tabular" | "lines" | "fixedWidth";
+
+type Unknown = Record<string, unknown>;
+
+/** The options of any of the formats. */
+export type AnyOptions = Omit<TextOptions<Unknown>, "lineSeparator"> &
+  Partial<Pick<FixedWidthOptions<Unknown>, "lineSeparator" | "recordLength" | "layout">>;
+
+export interface FieldSettings {
+  readonly values: ValueOptions;
+  readonly trimInput: boolean;
+  readonly skipEmptyInput: boolean;
+  readonly nullFormat: string | null;
+  readonly quoteStyle: QuoteStyle;
+  readonly escapeFormulas: boolean;
+  readonly onMalformedInput: Policy;
+  readonly onUnmappableOutput: Exclude<Policy, "reject">;
 }
 
-export interface TextColumn extends Column {
+export interface TextColumn extends Column, FieldSettings, Omit<PropertyOptions, "name"> {
   readonly heading: string;
 }
 
-/** The options with their defaults filled in, as plain data. */
-export interface TextSettings {
-  readonly modelName: string;
-  readonly columns: readonly TextColumn[];
-  readonly header: "match" | "nothing" | "force";
-  readonly separator: string;
-  readonly lineEnd: string;
-  readonly onMoreInput: "error" | "ignore";
+export interface Escapes {
+  readonly character: string;
+  readonly sequences: readonly (readonly [key: string, value: string | null])[];
+  /** Whether an escape before a line end makes it text. */
+  readonly coversLineEnds: boolean;
 }
 
-const RULES = {
-  charset: expecting('"UTF-8"', (value) => typeof value === "string" && /^utf-?8$/i.test(value)),
-  header: oneOf("match", "nothing", "force"),
-  fieldSeparator: expecting(
-    "one ASCII character other than a quote or a line end",
-    (value) => typeof value === "string" && /^\p{ASCII}$/u.test(value) && !'"\r\n'.includes(value),
-  ),
-  lineSeparator: oneOf("unix", "windows"),
-  onMoreInput: oneOf("error", "ignore"),
-  fields: anObject,
+export interface TextSettings extends FileSettings {
+  readonly dialect: Dialect;
+  readonly valueDialect: ValueDialect;
+  /** Empty where records follow each other directly. */
+  readonly lineEnd: string;
+  readonly skipFirstLines: number;
+  readonly skipLastLines: number;
+  readonly commentPrefixes: readonly string[];
+  readonly maxRecordSize: number;
+  readonly recordLength: number | undefined;
+  /** With none, a record is one cell. */
+  readonly separator: string | undefined;
+  /** A format has quotes, or escapes, or neither. */
+  readonly quote: string | undefined;
+  readonly escapes: Escapes | undefined;
+  readonly allowLinefeed: boolean;
+  /** There, only LF ends a record, the last record needs one too, and an unknown escape is a flaw. */
+  readonly isLegacyTsv: boolean;
+  readonly passesOverEmptyRows: boolean;
+  readonly header: NonNullable<AnyOptions["header"]>;
+  readonly headerQuoteStyle: QuoteStyle;
+  readonly onMoreInput: Policy;
+  readonly onLessInput: Policy;
+  readonly canReject: boolean;
+  /** What a field has unless its own options differ. */
+  readonly field: FieldSettings;
+}
+
+const LEGACY_ESCAPES: Escapes = {
+  character: "\\",
+  sequences: Object.entries({ "\t": "\t", "\\": "\\", N: null }),
+  coversLineEnds: true,
 };
 
-export function resolveSettings(
-  model: AnyModel,
-  options: TextOptions<Record<string, unknown>> | undefined,
-): { settings: TextSettings; faults: Fault[] } {
-  const columns = columnsOf(model);
-  const optionFaults = [...checkOptions(options, RULES), ...checkFieldOptions(options?.fields, columns)];
-  const valid = optionFaults.length === 0 ? options : undefined;
-  const fields = new Map(Object.entries(valid?.fields ?? {}));
-  const settings: TextSettings = {
-    modelName: model.name,
-    columns: columns.map((column) => ({ ...column, heading: fields.get(column.name)?.name ?? column.name })),
-    header: valid?.header ?? "match",
-    separator: valid?.fieldSeparator ?? ",",
-    lineEnd: valid?.lineSeparator === "unix" ? "\n" : "\r\n",
-    onMoreInput: valid?.onMoreInput ?? "error",
+export function settingsOf(format: FormatName, options: AnyOptions, canReject: boolean): TextSettings {
+  const { dialect = "sumida", commentPrefix = [] } = options;
+  const isDelimited = format === "csv" || format === "tabular";
+  const isLegacyTsv = dialect === "legacy" && format === "tabular";
+  const escapes = isLegacyTsv ? LEGACY_ESCAPES : escapesOf(options);
+  const hasQuotes = format === "csv" || (format === "tabular" && dialect === "sumida" && !escapes);
+  const hasNullSequence = escapes?.sequences.some(([, value]) => value === null) ?? false;
+  const isEmptyNull = format !== "lines" && dialect !== "asakusa" && !hasNullSequence;
+  const hasHeader = isDelimited && dialect === "sumida" && !options.structure;
+  const lineSeparator = options.lineSeparator ?? (format === "csv" || format === "fixedWidth" ? "windows" : "unix");
+  const field = overridden({ ...FIELD_DEFAULTS, nullFormat: isEmptyNull ? "" : null }, options);
+  return {
+    ...fileSettings(options),
+    dialect,
+    valueDialect: dialect !== "legacy" ? dialect : isLegacyTsv ? "legacy-tsv" : "legacy-csv",
+    lineEnd: { unix: "\n", windows: "\r\n", none: "" }[lineSeparator],
+    skipFirstLines: options.skipFirstLines ?? 0,
+    skipLastLines: options.skipLastLines ?? 0,
+    commentPrefixes: [commentPrefix].flat(),
+    maxRecordSize: options.maxRecordSize ?? 16 * MiB,
+    recordLength: options.recordLength,
+    separator: isDelimited ? (options.fieldSeparator ?? (format === "csv" ? "," : "\t")) : undefined,
+    quote: hasQuotes && options.quoteCharacter !== null ? (options.quoteCharacter ?? '"') : undefined,
+    escapes,
+    allowLinefeed: options.allowLinefeed ?? dialect === "sumida",
+    isLegacyTsv,
+    passesOverEmptyRows: dialect === "sumida" && format !== "lines",
+    header: options.header ?? (options.columns ? "auto" : hasHeader ? "match" : "nothing"),
+    headerQuoteStyle: options.headerQuoteStyle ?? field.quoteStyle,
+    onMoreInput: options.onMoreInput ?? "error",
+    onLessInput: options.onLessInput ?? "error",
+    canReject,
+    field,
   };
-  return { settings, faults: [...optionFaults, ...checkColumns(settings)] };
 }
 
-function checkFieldOptions(fields: unknown, columns: readonly Column[]): Fault[] {
-  const names = namesOf(columns);
-  return Object.entries(isObject(fields) ? fields : {}).flatMap(([name, options]) => {
-    if (names.includes(name)) return checkOptions(options, { name: aText });
-    return [{ code: "unknown-property", problem: `fields names ${quote(name)}`, remedy: suggest(name, names) }];
+function escapesOf({ escapeCharacter, escapeSequence = [], escapeLineSeparator }: AnyOptions): Escapes | undefined {
+  if (escapeCharacter === undefined) return undefined;
+  return {
+    character: escapeCharacter,
+    sequences: Array.isArray(escapeSequence) ? escapeSequence : Object.entries(escapeSequence),
+    coversLineEnds: escapeLineSeparator ?? false,
+  };
+}
+
+const FIELD_DEFAULTS: FieldSettings = {
+  values: {},
+  trimInput: false,
+  skipEmptyInput: false,
+  nullFormat: null,
+  quoteStyle: "needed",
+  escapeFormulas: false,
+  onMalformedInput: "error",
+  onUnmappableOutput: "error",
+};
+
+/** An option that is undefined is left as it was, but null cancels it. */
+export function overridden<S extends FieldSettings>(settings: S, options: TextFieldOptions): S {
+  const among = (known: object): object =>
+    Object.fromEntries(Object.entries(options).filter(([name, value]) => name in known && value !== undefined));
+  return { ...settings, ...among(FIELD_DEFAULTS), values: { ...settings.values, ...among(VALUE_RULES) } };
+}
+
+/** The model's properties with their settings. Each of `fields` overrides the file's settings and the one before it. */
+export function textColumnsOf(model: AnyModel, settings: TextSettings, ...fields: AnyOptions["fields"][]): TextColumn[] {
+  const layers = fields.map((options) => new Map(Object.entries(options ?? {})));
+  return columnsOf(model).map((column) => {
+    let result: TextColumn = { ...column, ...settings.field, heading: column.name };
+    for (const options of layers.map((layer) => layer.get(column.name) ?? {})) {
+      const { name: heading = result.heading, from, ignore } = options;
+      result = { ...overridden(result, options), heading, from, ignore };
+    }
+    return result;
   });
 }
 
-function checkColumns({ columns, header }: TextSettings): Fault[] {
-  if (columns.length === 0) return [{ code: "no-columns", problem: "the model has no fields" }];
-  const headings = header === "match" ? columns.map((column) => column.heading) : [];
-  return [...repeated(headings), ...headings.filter((heading) => heading.trim() === "")].map((heading) => ({
-    code: "bad-heading",
-    problem: `the heading ${quote(heading)} is blank or used twice`,
-    remedy: "Give each property a name of its own under fields.",
-  }));
-}
+export const isInFile = ({ from, ignore }: TextColumn): boolean => from === undefined && !ignore;

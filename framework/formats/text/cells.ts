@@ -1,0 +1,38 @@
+// A cell is a pair of offsets that bound its text. The byte before the text tells how it was spelled.
+import { LF, QUOTE } from "../ascii.js";
+
+/** These stand before a cell that was copied. One that lies where it was read follows a real quote or a real mark. */
+export const BARE = LF;
+export const QUOTED = QUOTE;
+export const NULL_SEQUENCE = 0xfe;
+/** The file ends in the middle of an escape sequence. */
+export const CUT_SHORT = 0xff;
+
+export const tagAt = (bytes: Uint8Array, start: number): number => (start > 0 ? bytes[start - 1] : BARE);
+
+export const MAX_FIELDS = 32_768;
+
+/** Why a record cannot be cut into cells. */
+export type Flaw =
+  | "open-quote"
+  | "text-after-quote"
+  | "quoted-linefeed"
+  | "bad-escape"
+  | "no-line-end"
+  | "too-long"
+  | "too-many-fields";
+
+/** The bytes that a scanner has at hand. An LF follows them, so that no search runs past their end. */
+export interface Window {
+  readonly bytes: Buffer;
+  readonly length: number;
+  /** Whether they reach the end of the file. */
+  readonly isFinal: boolean;
+  readonly cells: Int32Array;
+}
+
+export function startsWith({ bytes, length }: Window, at: number, token: Uint8Array): boolean {
+  if (at + token.length > length) return false;
+  for (let i = 0; i < token.length; i++) if (bytes[at + i] !== token[i]) return false;
+  return true;
+}

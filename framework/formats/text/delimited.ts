@@ -1,0 +1,136 @@
+import { type Model, namesOf } from "../../model/model.js";
+import { repeated } from "../../support/collections.js";
+import type { Fault } from "../../support/errors.js";
+import { anObject } from "../../support/options.js";
+import { list, quote, suggest } from "../../support/wording.js";
+import { badOption } from "../file-options.js";
+import type { Format } from "../format.js";
+import { DelimitedReader, DROPPED, type Layout, leastWidthOf, UNNAMED } from "./delimited-reader.js";
+import { delimitedWriter } from "./delimited-writer.js";
+import { HeaderReader } from "./header.js";
+import { fold, locate, slotsOf } from "./headings.js";
+import { checkFieldSettings, DELIMITED_FIELD_RULES, needless } from "./option-checks.js";
+import type { LinesOptions, TextOptions } from "./options.js";
+import type { Body } from "./reader.js";
+import { delimitedLoop } from "./row-loop.js";
+import { isInFile, type TextColumn, textColumnsOf } from "./settings.js";
+import { arrangeStructure, type Layouts } from "./structure/arrangement.js";
+import { type Arrangement, bothWays, type Definition, textFormat } from "./text-format.js";
+
+/** Comma-separated text, with defaults for files as people save them. Whatever is ambiguous is an error. */
+export function csv<R>(model: Model<R>, options?: TextOptions<NoInfer<R>>): Format<R> {
+  return textFormat("csv", model, options, arrangeDelimited);
+}
+
+/** As `csv`, but with tabs and LF. With an `escapeCharacter`, escapes take the place of quotes. */
+export function tabular<R>(model: Model<R>, options?: TextOptions<NoInfer<R>>): Format<R> {
+  return textFormat("tabular", model, options, arrangeDelimited);
+}
+
+/** Each line is one text, as it is. A row whose text is null is not written. */
+export function lines<R>(model: Model<R>, options?: LinesOptions<NoInfer<R>>): Format<R> {
+  return textFormat("lines", model, options, (definition) => {
+    const inFile = definition.columns.filter(isInFile);
+    if (inFile.length !== 1 || inFile[0].type !== "text") {
+      const problem = `one text property must hold the line, but the model has ${list(namesOf(inFile)) || "none"}`;
+      return [badOption(problem, "Under fields, give each of the others from or ignore.")];
+    }
+    const table = arrangeTable(definition);
+    const [{ name }] = inFile;
+    return {
+      ...table,
+      writer(out, context) {
+        const { write } = table.writer(out, context);
+        return { write: (row) => (row[name] === null ? undefined : write(row)) };
+      },
+    };
+  });
+}
+
+function arrangeDelimited(definition: Definition): Arrangement | Fault[] {
+  const { options } = definition;
+  if (!options.structure) return arrangeTable(definition);
+  const faults = needless(options, ["header", "columns", "headerQuoteStyle"], "a file with a structure has no line of headings");
+  return faults.length > 0 ? faults : arrangeStructure(definition, options.structure, delimitedLayouts(definition));
+}
+
+/** One kind of record, perhaps under a header. */
+function arrangeTable(definition: Definition): Arrangement {
+  const { model, options, settings } = definition;
+  const { header, dialect } = settings;
+  const columns = definition.columns.filter(isInFile);
+  const headings = options.columns ?? columns.map((column) => column.heading);
+  const layout: Layout = options.columns
+    ? { slots: slotsOf(headings, locate(columns, headings)), owner: "the option columns" }
+    : { slots: [...columns.keys()], owner: `the model ${quote(model.name)}` };
+  const writesHeader = header !== "nothing" && header !== "skip";
+  return {
+    faults: bothWays([...checkHeadings(columns, definition), ...checkFieldSettings(columns, settings)]),
+    isNeverEmpty: writesHeader && dialect !== "asakusa",
+    opener(records, wanted) {
+      const headerReader = new HeaderReader(records, model.name, new DelimitedReader(records, columns, layout), headings);
+      const bodies = new Map<string, Body>();
+      return async (stream, isFirstSpan) => {
+        const found = await headerReader.read(stream, isFirstSpan);
+        const key = JSON.stringify(found);
+        const body = bodies.get(key) ?? {
+          batch: delimitedLoop(records, new DelimitedReader(records, columns, found), wanted),
+          width: leastWidthOf(found),
+        };
+        bodies.set(key, body);
+        return body;
+      };
+    },
+    writer: (out, context) => ({
+      begin() {
+        if (writesHeader) delimitedWriter(headings, settings, out, context, settings.headerQuoteStyle)({});
+      },
+      write: delimitedWriter(layout.slots.map((slot) => columns[slot] ?? null), settings, out, context),
+    }),
+  };
+}
+
+function checkHeadings(columns: readonly TextColumn[], { options, settings }: Definition): Fault[] {
+  const { header, dialect } = settings;
+  if (columns.length === 0) return [{ code: "no-columns", problem: "the model has no fields" }];
+  const isByName = options.columns || header === "match" || (dialect === "sumida" && (header === "auto" || header === "skip"));
+  const headings = isByName ? columns.map((column) => column.heading) : [];
+  const unusable = [...repeated(headings), ...headings.filter((heading) => fold(heading) === "")].map((heading) => ({
+    code: "bad-heading",
+    problem: `the heading ${quote(heading)} is blank or used twice`,
+    remedy: "Give each property a name of its own under fields.",
+  }));
+  const listed = options.columns;
+  if (!listed || unusable.length > 0) return unusable;
+  return locate(columns, listed).flatMap(({ length }, index) => {
+    if (length > 1) return [badOption(`columns has ${quote(headings[index])} more than once`)];
+    return length === 1 ? [] : [badOption(`columns lacks ${quote(headings[index])}`, suggest(headings[index], listed))];
+  });
+}
+
+/** A tag is a record's first field. */
+function delimitedLayouts({ settings, options }: Definition): Layouts {
+  return {
+    rules: { fields: anObject },
+    fieldRules: DELIMITED_FIELD_RULES,
+    typeOf({ model, options: { tag, fields } }, widest) {
+      const columns = textColumnsOf(model, settings, options.fields, fields);
+      const used = [...(tag === undefined ? [] : [DROPPED]), ...columns.keys()];
+      // A spreadsheet saves every record with as many fields as the widest has.
+      const slots = [...used, ...Array.from({ length: widest + 1 - used.length }, () => UNNAMED)];
+      return {
+        columns,
+        faults: [
+          ...checkFieldSettings(columns, settings),
+          ...(tag?.includes(settings.separator ?? "") ? [badOption(`the tag ${quote(tag)} holds the separator`)] : []),
+        ],
+        reader: (records) => new DelimitedReader(records, columns, { slots, owner: `the record ${quote(model.name)}` }),
+        writer: (out, context) => delimitedWriter(tag === undefined ? columns : [tag, ...columns], settings, out, context),
+      };
+    },
+    hasTag(record, tag) {
+      const { separator = "", quote: mark = "" } = settings;
+      return record.split(separator, 1)[0].replaceAll(mark, "").trim() === tag.replaceAll(mark, "").trim();
+    },
+  };
+}

@@ -1,0 +1,140 @@
+import type { Decimal } from "../../../model/decimal.js";
+import { type AnyRow, accept, type Column, compare, EXPECTED, type Value } from "../../../model/value-types.js";
+import type { ByteWriter } from "../../../support/bytes.js";
+import { SumidaError } from "../../../support/errors.js";
+import { quote, show } from "../../../support/wording.js";
+import type { CodecContext } from "../../format.js";
+import { looseText } from "../records.js";
+import type { TextSettings } from "../settings.js";
+import type { RecordsWriter } from "../text-format.js";
+import { holderOf, type Kind, kindsOf, type Structure, type TagTest, tagFinder } from "./levels.js";
+import { summedIn, Tally } from "./tally.js";
+
+/** A section that has been begun, with the row that began it. An empty file has none. */
+interface OpenSection {
+  readonly row: AnyRow | undefined;
+  readonly tally: Tally;
+}
+
+/** Writes headers from the rows' values, a new group whenever those change, and trailers from what it has counted. */
+export class StructureWriter implements RecordsWriter {
+  private readonly writers: ReadonlyMap<Kind, (record: AnyRow) => void>;
+  private readonly findTagged: (record: string) => Kind | undefined;
+  /** For each level, the rows' properties that are the same throughout a section. */
+  private readonly keys: readonly (readonly Column[])[];
+  private readonly summed: readonly string[];
+  private readonly names: ReadonlySet<string>;
+  /** For each kind of detail, the rows' properties that it has no place for. */
+  private readonly strangers: ReadonlyMap<Kind, readonly Column[]>;
+  private open: OpenSection[] = [];
+
+  constructor(
+    private readonly structure: Structure,
+    columns: readonly Column[],
+    hasTag: TagTest,
+    private readonly settings: TextSettings,
+    private readonly out: ByteWriter,
+    context: CodecContext,
+  ) {
+    this.writers = new Map(kindsOf(structure).map((kind) => [kind, kind.writer(out, context)]));
+    this.findTagged = tagFinder(structure, hasTag);
+    this.summed = summedIn(structure);
+    this.names = new Set(columns.map(({ name }) => name));
+    this.keys = structure.levels.map(({ headers, trailers, by }) => {
+      const shown = [...headers, ...trailers].flatMap((kind) => kind.columns.filter(({ name }) => !kind.controls.has(name)));
+      return columns.filter(({ name }) => by.includes(name) || shown.some((column) => column.name === name));
+    });
+    const strangersTo = (kind: Kind): Column[] => columns.filter(({ name }) => !kind.when.has(name) && !holderOf(name, kind, structure));
+    this.strangers = new Map(structure.details.map((kind) => [kind, strangersTo(kind)]));
+  }
+
+  readonly begin = (): void => {
+    this.open = [];
+  };
+
+  readonly write = (row: AnyRow): void => {
+    const { open, structure } = this;
+    const changed = open.findIndex((section, depth) => this.changeIn(depth, section.row, row));
+    if (changed === 0) throw this.secondFileHeader(row);
+    while (changed > 0 && open.length > changed) this.endSection();
+    while (open.length < structure.levels.length) this.beginSection(row);
+    const record = this.writeRecord(this.kindOf(row), row);
+    open[open.length - 1].tally.addDetail(this.summed.map((name) => [name, record[name] ?? null]));
+  };
+
+  readonly end = (): void => {
+    if (this.open.length === 0) this.beginSection(undefined);
+    while (this.open.length > 0) this.endSection();
+  };
+
+  private changeIn(depth: number, first: AnyRow | undefined, row: AnyRow): Column | undefined {
+    return this.keys[depth].find(({ name, type }) => {
+      const [a, b] = [first?.[name] ?? null, row[name]];
+      return a !== b && (a === null || b === null || (compare[type] as (a: Value, b: Value) => number)(a, b) !== 0);
+    });
+  }
+
+  private beginSection(row: AnyRow | undefined): void {
+    const { headers, trailers } = this.structure.levels[this.open.length];
+    const tally = new Tally();
+    tally.addRecords(headers.length + trailers.length);
+    this.open.push({ row, tally });
+    for (const header of headers) this.writeRecord(header, row);
+  }
+
+  private endSection(): void {
+    const { row, tally } = this.open.pop() as OpenSection;
+    for (const trailer of this.structure.levels[this.open.length].trailers) this.writeRecord(trailer, row, tally);
+    this.open.at(-1)?.tally.addGroup(tally);
+  }
+
+  private kindOf(row: AnyRow): Kind {
+    const kind = this.structure.details.find(({ when }) => [...when].every(([name, value]) => row[name] === value));
+    if (!kind) throw unwritable(`no kind of detail is for the row ${show(row)}`, "Check the option when of each kind.");
+    const lost = this.strangers.get(kind)?.find(({ name }) => row[name] !== null);
+    if (!lost) return kind;
+    throw unwritable(`${quote(lost.name)} is ${show(row[lost.name])}, but the record ${quote(kind.name)} has no place for it`, "Make it null.");
+  }
+
+  private writeRecord(kind: Kind, row: AnyRow | undefined, tally?: Tally): AnyRow {
+    const { out } = this;
+    const record: Record<string, Value | null> = {};
+    for (const column of kind.columns) record[column.name] = this.valueOf(kind, column, row, tally);
+    const start = out.length;
+    this.writers.get(kind)?.(record);
+    const text = looseText(out.contents().subarray(start), this.settings.charset.encoding);
+    const other = this.findTagged(text);
+    if (other && other !== kind) {
+      throw unwritable(`the record ${quote(text.trimEnd())} would be read as ${quote(other.name)}`, "Give each kind a tag that starts no other record.");
+    }
+    return record;
+  }
+
+  private valueOf(kind: Kind, column: Column, row: AnyRow | undefined, tally: Tally | undefined): Value | null {
+    const { name, nullable } = column;
+    const control = kind.controls.get(name);
+    const figure = control && tally?.figure(control);
+    if (figure) return figureAs(column, figure);
+    const value = (row && this.names.has(name) ? row[name] : kind.defaults.get(name)) ?? null;
+    if (value !== null || nullable) return value;
+    throw row
+      ? unwritable(`${quote(name)} is null, but the record ${quote(kind.name)} needs a value`, "Fill it in, or make it nullable() there.")
+      : unwritable(`there is no row to give ${quote(name)} to the record ${quote(kind.name)}`, 'Add it to defaults, or set ifEmpty: "noFile".');
+  }
+
+  private secondFileHeader(row: AnyRow): SumidaError {
+    const [first] = this.open;
+    const { name } = this.changeIn(0, first.row, row) as Column;
+    const problem = `${quote(name)} is ${show(row[name])} here and ${show(first.row?.[name])} in the first row, but the file has one place for it`;
+    return unwritable(problem, `Name the files by it, as in "{${name}}.csv", or put its record in a group.`);
+  }
+}
+
+function figureAs({ name, type }: Column, figure: Decimal): Value {
+  if (type === "decimal") return figure;
+  const value = accept[type](type === "long" ? BigInt(figure.toString()) : figure.toNumber());
+  if (value !== undefined) return value;
+  throw unwritable(`${quote(name)} comes to ${figure.toString()}, which is not ${EXPECTED[type]}`, "Make it t.decimal().");
+}
+
+const unwritable = (problem: string, remedy: string): SumidaError => new SumidaError({ code: "unwritable-structure", problem, remedy });
