@@ -10,6 +10,10 @@ export type Diagnosis = Required<Pick<Fault, "problem" | "remedy">>;
 const MOST_BYTES_SHOWN = 24;
 const MOST_BYTES_TRIED = 4096;
 const MOST_CHARACTERS_SHOWN = 20;
+const SLIGHTLY_ODD = 0.25;
+/** In Shift_JIS, where the second level starts. */
+const FIRST_RARE_KANJI = 0x989f;
+const ASK_THE_SENDER = "The file is damaged or in another charset. Check the charset option with its sender.";
 
 /** In order of preference, where they read equally well. */
 const LIKELY_CHARSETS = ["UTF-8", "Windows-31J", "EUC-JP", "windows-1252"];
@@ -22,24 +26,28 @@ export function diagnoseBytes(bytes: Uint8Array, charset: Charset): Diagnosis {
   if (charset.transcoding) {
     return {
       problem: `the bytes ${before ? `after ${quote(before)}` : "at its start"} are not ${name}`,
-      remedy: "The file is damaged or in another charset. Check the charset option with its sender.",
+      remedy: ASK_THE_SENDER,
     };
   }
   const shown = bytes.subarray(broken, broken + MOST_BYTES_SHOWN);
   const hex = Array.from(shown, (byte) => byte.toString(16).toUpperCase().padStart(2, "0")).join(" ");
   const more = bytes.length > broken + shown.length ? " ..." : "";
   const problem = shown.length === 1 ? `the byte ${hex} is not ${name}` : `the bytes ${hex}${more} are not ${name}`;
-  const reading = bestReading(bytes, broken, charset);
-  if (reading) {
-    const { text, other } = reading;
-    return { problem, remedy: `In ${other} it reads ${quote(text)}. If that is right, set charset: ${quote(other)}.` };
+  const couldBeCut =
+    before !== undefined && !isAscii(before) && shown.length < 4 && shown.every((byte) => byte >= 0x80);
+  const reading = broken < MOST_BYTES_TRIED ? bestReading(bytes, charset) : undefined;
+  if (couldBeCut && (!reading || reading.oddness > oddnessOfJapanese(before) + SLIGHTLY_ODD)) {
+    return {
+      problem,
+      remedy: `The text ${quote(before)} may have been cut in the middle of the next character. Correct it at its source.`,
+    };
   }
-  const remedy =
-    before && shown.length < 4 && shown.every((byte) => byte >= 0x80)
-      ? `The text ${quote(before)} may have been cut in the middle of the next character. Correct it at its source.`
-      : "The file is damaged or in another charset. Check the charset option with its sender.";
-  return { problem, remedy };
+  if (!reading) return { problem, remedy: ASK_THE_SENDER };
+  const { text, other } = reading;
+  return { problem, remedy: `In ${other} it reads ${quote(text)}. If that is right, set charset: ${quote(other)}.` };
 }
+
+const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;
 
 function decode(bytes: Uint8Array, encoding: Encoding): string | undefined {
   const padded = new Uint8Array(bytes.length + 4);
@@ -58,8 +66,14 @@ function firstBrokenByte(bytes: Uint8Array, encoding: Encoding): number {
   return at;
 }
 
-function bestReading(bytes: Uint8Array, broken: number, charset: Charset): { other: string; text: string } | undefined {
-  if (broken >= MOST_BYTES_TRIED) return undefined;
+interface Reading {
+  readonly other: string;
+  readonly text: string;
+  /** Text in the wrong charset comes out as rare characters. This is 1 if all are, and infinite if it is surely wrong. */
+  readonly oddness: number;
+}
+
+function bestReading(bytes: Uint8Array, charset: Charset): Reading | undefined {
   const readings = LIKELY_CHARSETS.filter((other) => other !== charset.name).flatMap((other) => {
     const { encoding } = charsetNamed(other) as Charset;
     let end = 0;
@@ -70,20 +84,23 @@ function bestReading(bytes: Uint8Array, broken: number, charset: Charset): { oth
   return readings.filter(({ oddness }) => oddness < Infinity).sort((a, b) => a.oddness - b.oddness)[0];
 }
 
-/** Text in the wrong charset comes out as rare characters. Infinite where it is surely wrong. */
 function oddnessOf(text: string, other: string, declared: Charset): number {
   // Other bytes are hardly ever UTF-8 by chance, and Windows-31J is what is mostly meant by Shift_JIS.
-  if (other === "UTF-8") return -1;
-  if (other === "windows-1252")
-    return /[\x80-\uffff]{3}|[^ -~\s\p{L}€£°–—‘’“”]/u.test(text) || !/[a-z\d]/i.test(text) ? Infinity : 0.25;
-  if (other === "Windows-31J" && declared.name === "Shift_JIS") return 0;
-  const { codes } = shiftJisTable();
-  const weights = Array.from(text.replace(/[\0-\x7f]/g, ""), (character): number => {
-    const code = codes[character.charCodeAt(0)];
-    const isRareKanji = code >= 0x989f;
-    return code === 0 || isRareKanji ? 1 : code <= 0xff ? 0.5 : 0;
+  if (other === "UTF-8" || (other === "Windows-31J" && declared.name === "Shift_JIS")) return 0;
+  if (other !== "windows-1252") return oddnessOfJapanese(text);
+  const isWestern = /[a-z\d]/i.test(text) && !/\P{ASCII}{3}|[^ -~\s\p{L}€£°–—‘’“”]/u.test(text);
+  return isWestern ? SLIGHTLY_ODD : Infinity;
+}
+
+/** Half-width kana are common on their own, but not among kanji, and kanji are not common inside Latin words. */
+function oddnessOfJapanese(text: string): number {
+  const characters = text.replace(/\p{ASCII}/gu, "");
+  if (/^[ｦ-ﾟ]*$/.test(characters)) return 0;
+  const weights = Array.from(characters, (character): number => {
+    const code = shiftJisTable().codeOf(character.charCodeAt(0));
+    return code === 0 || code >= FIRST_RARE_KANJI ? 1 : code <= 0xff ? 0.5 : 0;
   });
-  const insideWords = /[a-z][^\0-\x7f][a-z]/.test(text) ? 0.5 : 0;
+  const insideWords = /[A-Za-z]\P{ASCII}[a-z]/u.test(text) ? 0.5 : 0;
   return insideWords + weights.reduce((sum, weight) => sum + weight) / weights.length;
 }
 
@@ -108,11 +125,14 @@ const OTHER_TEXTS: readonly (readonly [signature: RegExp, ...charsets: string[]]
   [/^(000000[2-7].){2}/, "UTF-32BE", "UTF-32"],
 ];
 
-/** Two ASCII characters with no mark before them. In the other byte order they are kanji, so more are wanted there. */
+/** Two ASCII characters with no mark before them. */
 const UNMARKED_UTF_16: typeof OTHER_TEXTS = [
   [/^([2-7].00){2}/, "UTF-16LE"],
   [/^(00[2-7].){2}/, "UTF-16BE", "UTF-16"],
 ];
+
+/** In the other byte order those are kanji and signs, of which only the wide space and the kanji for one are common. */
+const SURELY_ASCII = /^(((?!30|4e)[2-7].00){4}|(00(?!30|4e)[2-7].){4})/;
 
 /** How many of a file's first bytes `diagnoseSignature` looks at. */
 export const SIGNATURE_BYTES = 16;
@@ -122,7 +142,7 @@ export function diagnoseSignature(head: Uint8Array, charset: Charset): Diagnosis
   const hex = Buffer.from(head.subarray(0, SIGNATURE_BYTES)).toString("hex");
   const file = OTHER_FILES.find(([signature]) => signature.test(hex));
   if (file) return { problem: `the file is ${file[1]}, not ${charset.name} text`, remedy: file[2] };
-  const couldBeKanji = charset.name.startsWith("UTF-16") && !/^(([2-7].00){4}|(00[2-7].){4})/.test(hex);
+  const couldBeKanji = charset.name.startsWith("UTF-16") && !SURELY_ASCII.test(hex);
   const texts = couldBeKanji ? OTHER_TEXTS : [...OTHER_TEXTS, ...UNMARKED_UTF_16];
   const [, ...readers] = texts.find(([signature]) => signature.test(hex)) ?? [undefined];
   if (readers.length === 0 || readers.some((name) => name === charset.name)) return undefined;
