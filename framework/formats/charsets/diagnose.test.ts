@@ -15,14 +15,14 @@ test("the bytes are named from the first broken one", () => {
 });
 
 const MISTAKES = [
-  ["UTF-8", "Windows-31J", ["ｶﾌﾞｼｷｶﾞｲｼｬ", "りんご", "㈱髙島", "円"]],
-  ["UTF-8", "EUC-JP", ["東京", "りんご", "大阪支店"]],
-  ["UTF-8", "windows-1252", ["café", "Génial", "Müller", "5 €"]],
-  ["Shift_JIS", "Windows-31J", ["①", "髙橋"]],
-  ["Windows-31J", "UTF-8", ["あ", "東京都"]],
-  ["EUC-JP", "Windows-31J", ["東京"]],
+  ["UTF-8", "Windows-31J", "ｶﾌﾞｼｷｶﾞｲｼｬ", "りんご", "㈱髙島", "円"],
+  ["UTF-8", "EUC-JP", "東京", "りんご", "大阪支店"],
+  ["UTF-8", "windows-1252", "café", "Génial", "Müller", "5 €"],
+  ["Shift_JIS", "Windows-31J", "①", "髙橋"],
+  ["Windows-31J", "UTF-8", "あ", "東京都"],
+  ["EUC-JP", "Windows-31J", "東京"],
 ];
-for (const [declared, actual, texts] of MISTAKES) {
+for (const [declared, actual, ...texts] of MISTAKES) {
   test(`${actual} that is read as ${declared} is recognized`, () => {
     for (const text of texts) {
       const { remedy } = diagnoseBytes(encode(actual, text), charsetNamed(declared));

@@ -17,7 +17,7 @@ const NOISE = createHash("shake256", { outputLength: 3 << 20 }).digest();
 async function compress(compression, chunks) {
   const parts = [];
   const compressor = await compression.compressTo(async (bytes) => {
-    await null;
+    await Promise.resolve();
     parts.push(Buffer.from(bytes));
   });
   for await (const chunk of chunks) await compressor.write(chunk);
@@ -119,7 +119,10 @@ for (const [name, compression] of Object.entries(COMPRESSIONS)) {
     }
     await assert.rejects(joined(compression.decompress(failing())), failure);
     const compressor = await compression.compressTo(() => Promise.reject(failure));
-    await assert.rejects(compressor.write(NOISE).then(compressor.finish), failure);
+    await assert.rejects(
+      compressor.write(NOISE).then(() => compressor.finish()),
+      failure,
+    );
     compressor.close();
     compressor.close();
   });
