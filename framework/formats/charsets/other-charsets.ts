@@ -54,7 +54,7 @@ function rareCodes(decode: Decode, encode: Encode, hasLongCodes: boolean): RareC
       const code = bytes.subarray(at, at + width);
       const text = decode(code);
       const isCharacter = hasLongCodes
-        ? [...text].length === 1 && encode(text).equals(code)
+        ? Array.from(text).length === 1 && encode(text).equals(code)
         : !text.includes(REPLACEMENT);
       return code.length === width && isCharacter ? { text, width } : undefined;
     },
