@@ -1,12 +1,7 @@
-import { dateFormatter } from "../formats/patterns/date-pattern.js";
-import { numberFormatter } from "../formats/patterns/number-pattern.js";
-import { exactly } from "../formats/values/floating.js";
+import { spellingFor } from "../formats/values/spelling-for.js";
 import { spell } from "../formats/values/spellings.js";
-import { Decimal } from "../model/decimal.js";
-import type { Instant } from "../model/instant.js";
+import { isTimeType } from "../formats/values/times.js";
 import { findColumn, namesOf } from "../model/model.js";
-import type { PlainDate } from "../model/plain-date.js";
-import { PlainDateTime } from "../model/plain-date-time.js";
 import type { AnyRow, Column, Value } from "../model/value-types.js";
 import { mix } from "../support/bytes.js";
 import { SumidaError } from "../support/errors.js";
@@ -59,19 +54,11 @@ function pieceSpeller(
   };
 }
 
-function formatter({ name, type }: Column, pattern: string): (value: never) => string {
+/** A name stands for many values, so a number is rounded to its pattern, as Asakusa does it. */
+function formatter({ name, type }: Column, pattern: string): (value: Value) => string {
   if (type === "text" || type === "boolean") {
     throw badPath(`the path gives a format to ${quote(name)}, which is ${type}`, `Write {${name}} alone.`);
   }
-  if (type === "datetime") return dateFormatter(pattern);
-  if (type === "date" || type === "timestamp") {
-    const format = dateFormatter(pattern);
-    if (type === "date") return (date: PlainDate) => format(PlainDateTime.from(date));
-    return (instant: Instant) => format(PlainDateTime.ofEpochSecond(instant.epochSecond));
-  }
-  const format = numberFormatter(pattern);
-  return (value: number | bigint | Decimal) => {
-    if (typeof value !== "number") return format(Decimal.from(value));
-    return Number.isFinite(value) ? format(exactly(value)) : String(value);
-  };
+  if (isTimeType(type)) return spellingFor(type, { [`${type}Format`]: pattern }, "sumida", "UTC").spell;
+  return spellingFor(type, { numberFormat: pattern }, "asakusa", "UTC").spell;
 }

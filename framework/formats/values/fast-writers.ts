@@ -11,8 +11,8 @@ export const DECLINED = -1;
 /** The room that any value but text needs, with what a writer may scribble beyond its end. */
 export const ROOM_FOR_VALUE = 48;
 
-/** The characters that `fastWriters` write. With one of them as the separator, values may need quotes. */
-export const FAST_ALPHABET = "0123456789-.: ";
+/** The characters that fast writers write. With one of them as the separator, values may need quotes. */
+export const FAST_ALPHABET = "0123456789-./: ";
 
 type FastWriter<T> = (view: DataView, at: number, value: T) => number;
 

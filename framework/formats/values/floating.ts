@@ -16,14 +16,14 @@ export function parseSingle(text: string): number | undefined {
   if (double === undefined || !Number.isFinite(double)) return double;
   const below = Math.fround(double * (1 - Number.EPSILON));
   const above = Math.fround(double * (1 + Number.EPSILON));
-  const side =
-    below === above
-      ? 0
-      : (Decimal.parse(text)
-          ?.abs()
-          .compare(exactly(Math.abs(double))) ?? 0);
-  const isTie = Math.abs(double) === (Math.abs(below) + Math.min(Math.abs(above), 2 ** 128)) / 2;
-  const single = side === 0 || !isTie ? Math.fround(double) : side < 0 ? below : above;
+  const isTie = below !== above && Math.abs(double) === (Math.abs(below) + Math.min(Math.abs(above), 2 ** 128)) / 2;
+  const side = isTie
+    ? Decimal.parse(text)
+        ?.abs()
+        .compare(exactly(Math.abs(double)))
+    : 0;
+  if (side === undefined) return undefined;
+  const single = side === 0 ? Math.fround(double) : side < 0 ? below : above;
   return Number.isFinite(single) ? single : undefined;
 }
 

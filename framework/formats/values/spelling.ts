@@ -9,7 +9,7 @@ export interface ValueOptions {
   /** With `","`, the point and the comma change places in the text, but not in `numberFormat`. */
   decimalSeparator?: "." | ",";
   /** How many digits lie after a point that is not written: with 2, `12345` is 123.45. For decimals. */
-  impliedDecimals?: number;
+  impliedDecimals?: number | null;
   decimalOutputStyle?: "plain" | "scientific" | "engineering";
   /** A Java `SimpleDateFormat` pattern, such as `yyyy/MM/dd`. */
   dateFormat?: string;

@@ -1,17 +1,21 @@
+// The spellings of the `sumida` dialect where no option says otherwise.
 import { Decimal } from "../../model/decimal.js";
 import { Instant } from "../../model/instant.js";
 import { PlainDateTime } from "../../model/plain-date-time.js";
 import { accept, forEveryInt, type ValueOf, type ValueType } from "../../model/value-types.js";
+import type { Moment } from "../patterns/date-pattern.js";
+import { parseOffset } from "../patterns/date-reader.js";
+import { narrow } from "../patterns/folding.js";
 import { parseDouble, parseSingle, spellDouble, spellSingle } from "./floating.js";
 
 /** Every spelling that is read for each type, given text that has been trimmed. `undefined` means malformed. */
 export const parse: { readonly [T in ValueType]: (text: string) => ValueOf[T] | undefined } = {
   boolean: (text) => (/^true$/i.test(text) ? true : /^false$/i.test(text) ? false : undefined),
-  int8: (text) => accept.int8(Number(parseInteger(text))),
-  int16: (text) => accept.int16(Number(parseInteger(text))),
-  int32: (text) => accept.int32(Number(parseInteger(text))),
-  int: (text) => accept.int(Number(parseInteger(text))),
-  long: (text) => accept.long(parseInteger(text)),
+  int8: (text) => accept.int8(Number(parseInteger(narrow(text)))),
+  int16: (text) => accept.int16(Number(parseInteger(narrow(text)))),
+  int32: (text) => accept.int32(Number(parseInteger(narrow(text)))),
+  int: (text) => accept.int(Number(parseInteger(narrow(text)))),
+  long: (text) => accept.long(parseInteger(narrow(text))),
   float: (text) => parseSingle(narrow(text)),
   double: (text) => parseDouble(narrow(text)),
   decimal: (text) => Decimal.parse(narrow(text)),
@@ -21,12 +25,12 @@ export const parse: { readonly [T in ValueType]: (text: string) => ValueOf[T] | 
     return time?.secondOfDay === 0 ? time.toPlainDate() : undefined;
   },
   datetime(text) {
-    const time = parseTime(text);
-    return time && time.offset === undefined && /^0*$/.test(time.fraction) ? time.wallClock : undefined;
+    const time = parseMoment(text);
+    return time && time.offset === undefined && time.nanosecond === 0 ? time.wallClock : undefined;
   },
   timestamp(text) {
-    const time = parseTime(text);
-    return time && Instant.ofWallClock(time.wallClock, time.fraction, time.offset ?? "Z");
+    const time = parseMoment(text);
+    return time && Instant.ofEpochSecond(time.wallClock.epochSecond - (time.offset ?? 0), time.nanosecond);
   },
 };
 
@@ -44,14 +48,8 @@ export const spell: { readonly [T in ValueType]: (value: ValueOf[T]) => string }
   timestamp: (value) => value.toString(),
 };
 
-/** Full-width digits and marks, and the typographic minus, mean what their ASCII forms do. */
-const narrow = (text: string): string =>
-  text.replace(/[\uff01-\uff5e\u3000]/g, (wide) => wide.normalize("NFKC")).replaceAll("\u2212", "-");
-
-function parseInteger(text: string): bigint | undefined {
-  const digits = narrow(text);
-  return /^[+-]?0*\d{1,19}$/.test(digits) ? BigInt(digits) : undefined;
-}
+export const parseInteger = (text: string): bigint | undefined =>
+  /^[+-]?0*\d{1,19}$/.test(text) ? BigInt(text) : undefined;
 
 /** Only dates that begin with the year: `01/04/2024` could be either of two days. */
 const DATES = [
@@ -70,7 +68,7 @@ const TIMES = [
   /^ *(?<hour>\d\d?)時(?<minute>\d\d?)分(?:(?<second>\d\d?)秒)?$/,
 ];
 
-function parseTime(spelling: string): { wallClock: PlainDateTime; fraction: string; offset?: string } | undefined {
+export function parseMoment(spelling: string): Moment | undefined {
   const text = narrow(spelling);
   const date = firstMatch(DATES, text);
   const time = date && firstMatch(TIMES, text.slice(date[0].length));
@@ -80,7 +78,9 @@ function parseTime(spelling: string): { wallClock: PlainDateTime; fraction: stri
   if (half && (+hour < 1 || +hour > 12)) return undefined;
   const hourOfDay = half ? (+hour % 12) + (half.toUpperCase() === "P" ? 12 : 0) : +hour;
   const wallClock = PlainDateTime.ofParts(+year, +month, +day, hourOfDay, +minute, +second);
-  return wallClock && { wallClock, fraction, offset };
+  const ahead = offset === undefined ? undefined : parseOffset(offset);
+  if (offset !== undefined && ahead === undefined) return undefined;
+  return wallClock && { wallClock, nanosecond: +fraction.padEnd(9, "0"), offset: ahead };
 }
 
 function firstMatch(patterns: readonly RegExp[], text: string): RegExpExecArray | undefined {

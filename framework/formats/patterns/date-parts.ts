@@ -1,0 +1,78 @@
+// From the parts that a text gives to the one moment that they name. Nothing overflows into the next day or month.
+import { epochDayOf, isDate } from "../../model/calendar.js";
+import { PlainDate } from "../../model/plain-date.js";
+import { PlainDateTime } from "../../model/plain-date-time.js";
+import { ERAS, eraOf, WEEKDAYS } from "./date-names.js";
+import type { Moment } from "./date-pattern.js";
+
+type DatePart = "era" | "eraYear" | "year" | "shortYear" | "month" | "day" | "dayOfYear" | "weekday";
+type TimePart = "hour" | "half" | "hourOfHalf" | "minute" | "second" | "millisecond" | "nanosecond" | "offset";
+
+/** Each is within its own range. `era` is an index into `ERAS`, and `half` is 1 for PM. */
+export type Parts = Partial<Record<DatePart | TimePart, number>>;
+
+/** Why a text names no moment. The cause is empty if the text is simply of another shape. */
+export interface Misfit {
+  readonly cause: string;
+  readonly remedy?: string;
+}
+
+const CONTRADICTION: Misfit = { cause: "its parts contradict each other" };
+const YEARS_BACK = 80;
+
+/** What the parts lack comes from 1970-01-01 00:00:00. `now` gives a two-digit year its century. */
+export function momentOf(parts: Parts, now: Date): Moment | Misfit {
+  const { half, hourOfHalf, minute = 0, second = 0, millisecond = 0, offset } = parts;
+  const { hour = (half ?? 0) * 12 + (hourOfHalf ?? 0), nanosecond = millisecond * 1_000_000 } = parts;
+  if (differs(half, Math.floor(hour / 12)) || differs(hourOfHalf, hour % 12)) return CONTRADICTION;
+  const date = dateOf(parts, now);
+  if (!(date instanceof PlainDate)) return date;
+  const wallClock = PlainDateTime.onDate(date, hour, minute, second);
+  return wallClock ? { wallClock, nanosecond, offset } : { cause: "there is no such time" };
+}
+
+const differs = (given: number | undefined, actual: number): boolean => given !== undefined && given !== actual;
+
+function dateOf(parts: Parts, now: Date): PlainDate | Misfit {
+  const year = yearOf(parts, now);
+  const date = dayIn(year ?? 1970, parts);
+  if (!date) return { cause: year === undefined ? "there is no such day in 1970" : "there is no such day" };
+  const { month, day, dayOfYear, weekday, shortYear, era } = parts;
+  if (differs(parts.year, date.year) || differs(shortYear, date.year % 100)) return CONTRADICTION;
+  if (differs(month, date.month) || differs(day, date.day)) return CONTRADICTION;
+  if (year !== undefined && differs(weekday, date.dayOfWeek)) {
+    return { cause: `that day is a ${WEEKDAYS[date.dayOfWeek - 1]}` };
+  }
+  return era === undefined || isInEra(date, era, { month, day: day ?? dayOfYear })
+    ? date
+    : { cause: `that day is not in the era ${ERAS[era].name}` };
+}
+
+function yearOf({ era, eraYear = 1, year, shortYear, ...rest }: Parts, now: Date): number | undefined {
+  if (era !== undefined) return ERAS[era].firstYear + eraYear - 1;
+  if (year !== undefined || shortYear === undefined) return year;
+  const first = now.getUTCFullYear() - YEARS_BACK;
+  const candidate = first + ((shortYear - (first % 100) + 100) % 100);
+  const start = epochDayOf(first, now.getUTCMonth() + 1, now.getUTCDate());
+  return candidate === first && (dayIn(first, rest)?.epochDay ?? start) <= start ? first + 100 : candidate;
+}
+
+function dayIn(year: number, { month = 1, day, dayOfYear, weekday }: Parts): PlainDate | undefined {
+  if (!isDate(year, month, 1)) return undefined;
+  if (dayOfYear !== undefined) {
+    const epochDay = epochDayOf(year, 1, 1) + dayOfYear - 1;
+    return epochDay <= epochDayOf(year, 12, 31) ? PlainDate.ofEpochDay(epochDay) : undefined;
+  }
+  const date = PlainDate.ofParts(year, month, day ?? 1);
+  // A weekday alone is the month's first such day, as in Java.
+  return date && day === undefined && weekday !== undefined
+    ? PlainDate.ofParts(year, month, 1 + ((weekday - date.dayOfWeek + 7) % 7))
+    : date;
+}
+
+/** A month or a year is in an era if any of its days is. */
+function isInEra(first: PlainDate, era: number, { month, day }: Parts): boolean {
+  const last =
+    day !== undefined ? first.epochDay : month ? first.endOfMonth().epochDay : epochDayOf(first.year, 12, 31);
+  return eraOf(first.epochDay) === ERAS[era] || eraOf(last) === ERAS[era];
+}
