@@ -21,6 +21,8 @@ export type {
 } from "./dsl/flow.js";
 export { type Counter, counter, report } from "./dsl/scope.js";
 export type { Format, Policy } from "./formats/format.js";
+export { json } from "./formats/json/json.js";
+export type { JsonFieldOptions, JsonOptions } from "./formats/json/options.js";
 export { csv, lines, tabular } from "./formats/text/csv.js";
 export type { LinesOptions, TextFieldOptions, TextOptions } from "./formats/text/options.js";
 export { Decimal, type DecimalLike, type Rounding } from "./model/decimal.js";

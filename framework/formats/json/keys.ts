@@ -1,0 +1,71 @@
+import { compareBytes, viewOf } from "../../support/bytes.js";
+import type { JsonSettings } from "./settings.js";
+import { isQuote, type Tokens } from "./tokens.js";
+
+/** In place of a field's index: the key names none, or it names an ignored property. */
+export const UNKNOWN = -1;
+export const IGNORED = -2;
+
+/** Files whose keys are data must not fill the memory. */
+const MOST_KEPT = 4096;
+const LONGEST_KEPT = 256;
+
+/** One spelling of a key. */
+export class Key {
+  /** What followed it last time. Records mostly have the same keys in the same order, so few are ever decoded. */
+  next: Key | undefined = undefined;
+  readonly length: number;
+  private readonly view: DataView;
+
+  /** With no `bytes` it is never matched. */
+  constructor(
+    readonly field: number,
+    bytes = new Uint8Array(0),
+  ) {
+    this.length = bytes.length;
+    this.view = viewOf(bytes);
+  }
+
+  isAt({ view, length }: Tokens, at: number): boolean {
+    return (
+      this.length > 0 &&
+      at + this.length <= length &&
+      compareBytes(view, at, this.length, this.view, 0, this.length) === 0
+    );
+  }
+}
+
+export class Keys {
+  /** It stands before the first key of each record. */
+  readonly start = new Key(UNKNOWN);
+  private readonly fields: ReadonlyMap<string | undefined, number>;
+  private readonly bySpelling = new Map<string, Key>();
+
+  constructor(
+    private readonly tokens: Tokens,
+    { columns, fields, dialect }: JsonSettings,
+  ) {
+    const ignored = dialect === "sumida" ? columns.filter(({ ignore }) => ignore) : [];
+    this.fields = new Map([
+      ...ignored.map(({ key }) => [key, IGNORED] as const),
+      ...fields.map(({ key }, field) => [key, field] as const),
+    ]);
+  }
+
+  /** For a key that is not the `next` of the one before. */
+  find(start: number, end: number, before: Key): Key {
+    const { tokens } = this;
+    // A bare key could be the start of a longer one.
+    const canKeep = end - start <= LONGEST_KEPT && isQuote(tokens.bytes[start]);
+    const spelling = canKeep ? tokens.encoding.read(tokens.view, start, end) : undefined;
+    let key = spelling === undefined ? undefined : this.bySpelling.get(spelling);
+    if (key === undefined) {
+      const field = this.fields.get(tokens.textOf(start, end)) ?? UNKNOWN;
+      if (spelling === undefined || this.bySpelling.size >= MOST_KEPT) return new Key(field);
+      key = new Key(field, new Uint8Array(tokens.bytes.subarray(start, end)));
+      this.bySpelling.set(spelling, key);
+    }
+    before.next = key;
+    return key;
+  }
+}
