@@ -3,3 +3,4 @@ export { serveTasks } from "../framework/engines/local/worker.js";
 export * as sumida from "../framework/index.js";
 export * as testkit from "../testkit/index.js";
 export { main } from "./cli/main.js";
+export * as buildTools from "./index.js";

@@ -13,7 +13,7 @@ const load = createRequire(import.meta.url);
 const runningSumida: Esbuild.Plugin = {
   name: "running-sumida",
   setup(bundler) {
-    bundler.onResolve({ filter: /^sumida(\/testkit)?$/ }, ({ path }) => ({
+    bundler.onResolve({ filter: /^sumida(\/testkit|\/build-tools)?$/ }, ({ path }) => ({
       path: pathToFileURL(load.resolve(path)).href,
       external: true,
     }));

@@ -51,11 +51,11 @@ const licenses = [...libraries].map((folder) => {
 writeFileSync(`${BUNDLE}/LICENSES.txt`, licenses.join("\n\n"));
 
 const bundle = createRequire(import.meta.url)("#bundle");
-for (const entry of ["sumida", "testkit"]) {
+for (const [file, entry] of Object.entries({ sumida: "sumida", testkit: "testkit", "build-tools": "buildTools" })) {
   const names = Object.keys(bundle[entry]).join(", ");
   const source = `import { createRequire } from "node:module";
 export const { ${names} } = createRequire(import.meta.url)("#bundle").${entry};
 `;
-  writeFileSync(`${BUNDLE}/${entry}.js`, source);
+  writeFileSync(`${BUNDLE}/${file}.js`, source);
 }
 writeFileSync(`${BUNDLE}/worker.cjs`, 'require("#bundle").serveTasks();\n');

@@ -1,0 +1,64 @@
+import { quote, suggest } from "../../framework/support/wording.js";
+import { distinctEntries, findProperty, type Property, type Scope, type Shape } from "./schema.js";
+import type { Aggregate, Scalar, SummarizedSyntax } from "./syntax.js";
+
+const SUMS: Partial<Record<Scalar, Scalar>> = {
+  BYTE: "LONG",
+  SHORT: "LONG",
+  INT: "LONG",
+  LONG: "LONG",
+  FLOAT: "DOUBLE",
+  DOUBLE: "DOUBLE",
+  DECIMAL: "DECIMAL",
+};
+
+/** The type of each function's result, where it takes the source's type at all. */
+const RESULTS = new Map<string, (source: Scalar) => Scalar | undefined>([
+  ["any", (source) => source],
+  ["count", () => "LONG"],
+  ["max", (source) => source],
+  ["min", (source) => source],
+  ["sum", (source) => SUMS[source]],
+]);
+
+/** A summarized model: just the listed results. */
+export function resolveSummary({ name, parts }: SummarizedSyntax, scope: Scope): Shape | undefined {
+  const { diagnostics } = scope;
+  if (parts.length > 1) {
+    const remedy = "Make a summarized model of each.";
+    return diagnostics.error(parts[1].model.at, "bad-summary", "a summarized model has only one source", remedy);
+  }
+  const [{ model, entries = [], key }] = parts;
+  const aggregates = new Map(distinctEntries(entries, diagnostics).map((entry) => [entry.name.text, entry]));
+  const properties = new Map<string, Property>();
+  const sources = scope.schemaOf(model).properties;
+  for (const [result, aggregate] of aggregates) {
+    const source = findProperty(`the model ${quote(model.text)}`, sources, aggregate.source, diagnostics);
+    const type = resultType(aggregate, source, scope);
+    if (type) properties.set(result, { ...aggregate, type });
+  }
+  for (const by of key) {
+    const aggregate = aggregates.get(by.text);
+    if (!aggregate) findProperty(`the summary ${quote(name.text)}`, properties, by, diagnostics);
+    else if (aggregate.aggregator.text !== "any") {
+      const remedy = `Write it as any ${aggregate.source.text} -> ${by.text};`;
+      diagnostics.error(by.at, "bad-summary", `the key ${quote(by.text)} is not made by "any"`, remedy);
+    }
+  }
+  const fields = Object.fromEntries(
+    [...aggregates].map(([result, { aggregator, source }]) => [result, [aggregator.text, source.text] as const]),
+  );
+  return { properties, summary: { from: model.text, by: key.map(({ text }) => text), fields } };
+}
+
+function resultType(aggregate: Aggregate, source: Property | undefined, { diagnostics }: Scope): Scalar | undefined {
+  const { text, at } = aggregate.aggregator;
+  const resultOf = RESULTS.get(text);
+  if (!resultOf) {
+    const remedy = suggest(text, [...RESULTS.keys()]);
+    return diagnostics.error(at, "unknown-function", `there is no function ${quote(text)}`, remedy);
+  }
+  if (!source) return undefined;
+  const problem = `${text} cannot take ${quote(source.name.text)}, which is ${source.type}`;
+  return resultOf(source.type) ?? diagnostics.error(at, "bad-aggregate", problem, "Only numbers can be added.");
+}

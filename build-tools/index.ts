@@ -1,0 +1,1 @@
+export { type Dmdl, loadDmdl } from "./dmdl/load.js";
