@@ -27,6 +27,8 @@ export { Decimal, type DecimalLike, type Rounding } from "./model/decimal.js";
 export { differences } from "./model/differences.js";
 export { type Field, type Fields, t } from "./model/field.js";
 export { Instant } from "./model/instant.js";
+export { type JoinedModel, joinedModel } from "./model/joined-model.js";
 export { type Key, type Model, model, type Row } from "./model/model.js";
 export { PlainDate } from "./model/plain-date.js";
 export { PlainDateTime } from "./model/plain-date-time.js";
+export { type SummarizedModel, summarizedModel } from "./model/summarized-model.js";

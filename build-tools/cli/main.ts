@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import type { Readable } from "node:stream";
 import { Command, CommanderError, Option } from "commander";
 import { faultOf, formatFault, RequestError } from "../../framework/support/errors.js";
+import { dmdl } from "./dmdl.js";
 import { explain } from "./explain.js";
 import { Interruption } from "./interruption.js";
 import { argumentOption, broadcastLimitOption } from "./options.js";
@@ -30,6 +31,12 @@ function commands(): Command {
     .addOption(new Option("--format <format>", "how to print it").choices(["text", "json"]).default("text"))
     .addOption(broadcastLimitOption())
     .action(explain);
+  sumida
+    .command("dmdl")
+    .description("write typed models and formats from DMDL")
+    .argument("<script...>", "DMDL scripts, or folders of them")
+    .requiredOption("--out <folder>", "where to write models.ts")
+    .action(dmdl);
   return sumida;
 }
 

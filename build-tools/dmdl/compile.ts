@@ -1,4 +1,6 @@
+import { joinedModel } from "../../framework/model/joined-model.js";
 import { type AnyModel, modelOf } from "../../framework/model/model.js";
+import { summarizedModel } from "../../framework/model/summarized-model.js";
 import { MiB } from "../../framework/support/bytes.js";
 import { RequestError } from "../../framework/support/errors.js";
 import { readAttributes } from "./attributes.js";
@@ -53,7 +55,10 @@ export function compile(scripts: ReadonlyMap<string, string>): Compilation {
   return { models, warnings: diagnostics.warnings };
 }
 
-function modelFor({ name, properties }: Schema, _made: ReadonlyMap<string, AnyModel>): AnyModel {
+function modelFor({ name, properties, sides, summary }: Schema, made: ReadonlyMap<string, AnyModel>): AnyModel {
   const columns = [...properties].map(([key, { type }]) => ({ name: key, type: SCALARS[type], nullable: true }));
-  return modelOf(name.text, columns);
+  const model = modelOf(name.text, columns);
+  const linked = <T extends { from: string }>(term: T) => ({ ...term, from: made.get(term.from) as AnyModel });
+  if (sides) return joinedModel(model.name, model.fields, linked(sides[0]), linked(sides[1]));
+  return summary ? summarizedModel(model.name, model.fields, linked(summary)) : model;
 }

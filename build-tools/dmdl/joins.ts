@@ -39,7 +39,8 @@ function sideOf(term: Term<Rename>, { schemaOf, diagnostics }: Scope): ResolvedS
   }
   const owner = term.entries ? `after renaming, the side ${quote(from)}` : `the model ${quote(from)}`;
   for (const key of term.key) if (!fields.has(key.text)) findProperty(owner, properties, key, diagnostics);
-  return { term, properties, side: { from, by: term.key.map(({ text }) => text), fields: Object.fromEntries(fields) } };
+  const side = { from, by: term.key.map(({ text }) => text) };
+  return { term, properties, side: term.entries ? { ...side, fields: Object.fromEntries(fields) } : side };
 }
 
 function checkKeys(left: ResolvedSide, right: ResolvedSide, diagnostics: Diagnostics): boolean {

@@ -1,15 +1,19 @@
 import { textByName } from "../../framework/dsl/operators/arguments.js";
 import type { Format } from "../../framework/formats/format.js";
-import type { Model } from "../../framework/model/model.js";
+import type { JoinedModel } from "../../framework/model/joined-model.js";
+import type { SummarizedModel } from "../../framework/model/summarized-model.js";
 import { refuse } from "../../framework/support/refuse.js";
 import { show } from "../../framework/support/wording.js";
 import { type Compiled, compile } from "./compile.js";
 
 type AnyRow = Record<string, unknown>;
 
+/** Which kind a model is shows only at run time, so every operator takes it, and checks it then. */
+type LoadedModel = JoinedModel<AnyRow, AnyRow, AnyRow> & SummarizedModel<AnyRow, AnyRow>;
+
 /** By model name. Property names stay as the script spells them. */
 export interface Dmdl {
-  models: Record<string, Model<AnyRow>>;
+  models: Record<string, LoadedModel>;
   /** A model's first format. Where it has several, each is also under a name such as `sale@directio.json`. */
   formats: Record<string, Format<AnyRow>>;
   /** The names of the properties that each of a model's references lists, or maps its keys to. */
@@ -26,7 +30,7 @@ export function loadDmdl(script: string | Readonly<Record<string, string>>): Dmd
   }
   const { models, warnings } = compile(new Map(Object.entries(typeof script === "string" ? { script } : script)));
   return {
-    models: Object.fromEntries(models.map(({ model }) => [model.name, model])),
+    models: Object.fromEntries(models.map(({ model }) => [model.name, model as LoadedModel])),
     formats: Object.fromEntries(models.flatMap(namedFormats)),
     references: Object.fromEntries(models.flatMap(namedReferences)),
     warnings,

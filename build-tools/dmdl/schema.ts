@@ -1,4 +1,5 @@
 // Models with every name looked up.
+import type { Aggregator } from "../../framework/model/summarized-model.js";
 import { quote, suggest } from "../../framework/support/wording.js";
 import type { Diagnostics } from "./diagnostics.js";
 import type { Declaration, ModelSyntax, Name, Scalar } from "./syntax.js";
@@ -21,14 +22,14 @@ export interface Reference extends Declaration {
 export interface Side {
   readonly from: string;
   readonly by: readonly string[];
-  readonly fields: Readonly<Record<string, string>>;
+  readonly fields?: Readonly<Record<string, string>>;
 }
 
 /** A summary, as `summarizedModel` takes it. */
 export interface Summary {
   readonly from: string;
   readonly by: readonly string[];
-  readonly fields: Readonly<Record<string, readonly [aggregator: string, source: string]>>;
+  readonly fields: Readonly<Record<string, readonly [aggregator: Aggregator, source: string]>>;
 }
 
 /** What a model's definition comes to. */

@@ -1,25 +1,7 @@
+import { AGGREGATORS, type Aggregator, aggregatedType } from "../../framework/model/summarized-model.js";
 import { quote, suggest } from "../../framework/support/wording.js";
 import { distinctEntries, findProperty, type Property, type Scope, type Shape } from "./schema.js";
-import type { Aggregate, Scalar, SummarizedSyntax } from "./syntax.js";
-
-const SUMS: Partial<Record<Scalar, Scalar>> = {
-  BYTE: "LONG",
-  SHORT: "LONG",
-  INT: "LONG",
-  LONG: "LONG",
-  FLOAT: "DOUBLE",
-  DOUBLE: "DOUBLE",
-  DECIMAL: "DECIMAL",
-};
-
-/** The type of each function's result, where it takes the source's type at all. */
-const RESULTS = new Map<string, (source: Scalar) => Scalar | undefined>([
-  ["any", (source) => source],
-  ["count", () => "LONG"],
-  ["max", (source) => source],
-  ["min", (source) => source],
-  ["sum", (source) => SUMS[source]],
-]);
+import { type Aggregate, SCALARS, type Scalar, type SummarizedSyntax } from "./syntax.js";
 
 /** A summarized model: just the listed results. */
 export function resolveSummary({ name, parts }: SummarizedSyntax, scope: Scope): Shape | undefined {
@@ -46,19 +28,24 @@ export function resolveSummary({ name, parts }: SummarizedSyntax, scope: Scope):
     }
   }
   const fields = Object.fromEntries(
-    [...aggregates].map(([result, { aggregator, source }]) => [result, [aggregator.text, source.text] as const]),
+    [...aggregates].map(([result, { aggregator, source }]) => [
+      result,
+      [aggregator.text as Aggregator, source.text] as const,
+    ]),
   );
   return { properties, summary: { from: model.text, by: key.map(({ text }) => text), fields } };
 }
 
 function resultType(aggregate: Aggregate, source: Property | undefined, { diagnostics }: Scope): Scalar | undefined {
   const { text, at } = aggregate.aggregator;
-  const resultOf = RESULTS.get(text);
-  if (!resultOf) {
-    const remedy = suggest(text, [...RESULTS.keys()]);
+  const aggregator = AGGREGATORS.find((name) => name === text);
+  if (!aggregator) {
+    const remedy = suggest(text, AGGREGATORS);
     return diagnostics.error(at, "unknown-function", `there is no function ${quote(text)}`, remedy);
   }
   if (!source) return undefined;
+  const type = aggregatedType(aggregator, SCALARS[source.type]);
+  const scalar = (Object.keys(SCALARS) as Scalar[]).find((name) => SCALARS[name] === type);
   const problem = `${text} cannot take ${quote(source.name.text)}, which is ${source.type}`;
-  return resultOf(source.type) ?? diagnostics.error(at, "bad-aggregate", problem, "Only numbers can be added.");
+  return scalar ?? diagnostics.error(at, "bad-aggregate", problem, "Only numbers can be added.");
 }

@@ -1,6 +1,7 @@
 import { inspect } from "node:util";
 import type { Fields } from "../model/field.js";
-import type { AnyModel, Model } from "../model/model.js";
+import { type AnyModel, isModel, type Model } from "../model/model.js";
+import { mapValues } from "../support/collections.js";
 import { expecting, isObject } from "../support/options.js";
 import type { Emitters, Flow, Flows, Grouped, Models, Options, Sync } from "./flow.js";
 import { modelAt, Node, type Port, type UserFunction } from "./node.js";
@@ -8,6 +9,7 @@ import * as aggregates from "./operators/aggregates.js";
 import { aModel, demand, type LooseGrouping, outputsOf, sameRows } from "./operators/arguments.js";
 import * as groups from "./operators/groups.js";
 import { join, type LooseJoinOptions } from "./operators/joins.js";
+import * as modelDriven from "./operators/model-driven.js";
 import * as rowWise from "./operators/row-wise.js";
 import type { JoinSpec, Level } from "./spec.js";
 import { ViewHandle } from "./view.js";
@@ -63,8 +65,12 @@ class Edge implements Record<keyof Flow<never>, unknown> {
   masterCheck(master: unknown, options: LooseJoinOptions): Edges {
     return all(this.join("masterCheck", master, options));
   }
-  masterJoin(master: unknown, options: LooseJoinOptions): Edges {
-    return all(this.join("masterJoin", master, options));
+  masterJoin(master: unknown, how: LooseJoinOptions | AnyModel, options?: Options): Edges {
+    if (!isModel(how)) return all(this.join("masterJoin", master, how));
+    return edgesAt(modelDriven.masterJoin(this.port, portOf("masterJoin", master), how, options));
+  }
+  split(model: AnyModel): Edges {
+    return edgesAt(modelDriven.split(this.port, model));
   }
   masterJoinUpdate(master: unknown, options: LooseJoinOptions): Edges {
     return all(this.join("masterJoinUpdate", master, options));
@@ -82,8 +88,9 @@ class Edge implements Record<keyof Flow<never>, unknown> {
     return only(this.join("fullJoin", other, options));
   }
 
-  summarize(by: readonly string[], choose: aggregates.AggregateChooser, options?: Options): Edge {
-    return only(aggregates.summarize(this.port, by, choose, options));
+  summarize(by: readonly string[] | AnyModel, next?: aggregates.AggregateChooser | Options, options?: Options): Edge {
+    if (isModel(by)) return new Edge(modelDriven.summarize(this.port, by, next as Options));
+    return only(aggregates.summarize(this.port, by, next as aggregates.AggregateChooser, options));
   }
   distinct(by?: readonly string[], options?: Options): Edge {
     return only(aggregates.distinct(this.port, by, options));
@@ -135,6 +142,8 @@ const only = (node: Node): Edge => new Edge({ node, index: 0 });
 
 const all = (node: Node): Edges =>
   Object.fromEntries(node.outputs.map(({ name }, index) => [name, new Edge({ node, index })]));
+
+const edgesAt = (ports: Record<string, Port>): Edges => mapValues(ports, (port) => new Edge(port));
 
 export const flowOf = <R>(node: Node): Flow<R> => only(node) as unknown as Flow<R>;
 

@@ -1,6 +1,8 @@
 import type { Decimal, Rounding } from "../model/decimal.js";
 import type { Fields } from "../model/field.js";
+import type { JoinedModel } from "../model/joined-model.js";
 import type { AnyModel, brand, Flat, Key, Model, Row, RowOf } from "../model/model.js";
+import type { SummarizedModel } from "../model/summarized-model.js";
 
 type Mistake<Message extends string> = { readonly [brand]: Message };
 /** What a body returns: nothing, and above all not a promise. */
@@ -159,6 +161,12 @@ export interface Flow<R> {
 
   /** Routes each row by whether it has a master. */
   masterCheck<M>(master: Flow<M>, options: MasterOptions<R, M>): { found: Flow<R>; missed: Flow<R> };
+  /** Makes a row of the joined model from each row and its one master. Either side of the model may be the master. */
+  masterJoin<M, J>(
+    master: Flow<M>,
+    model: JoinedModel<J, NoInfer<M>, R> | JoinedModel<J, R, NoInfer<M>>,
+    options?: Omit<MasterOptions<R, M>, "on">,
+  ): { joined: Flow<J>; missed: Flow<R> };
   /** Adds properties of each row's one master. `take` lists them, or renames them as `{ old: "new" }`. */
   masterJoin<M, const N extends Renames<M>>(
     master: Flow<M>,
@@ -168,6 +176,8 @@ export interface Flow<R> {
     master: Flow<M>,
     options: MasterOptions<R, M> & { take: readonly K[] },
   ): { joined: Flow<Flat<R & Pick<M, K>>>; missed: Flow<R> };
+  /** Undoes a join: a row of each side for each row. Properties that the joined model left out are null. */
+  split<A, B>(model: JoinedModel<R, A, B>): { left: Flow<A>; right: Flow<B> };
   masterJoinUpdate<M, U extends Changes<R, U>>(
     master: Flow<M>,
     options: MasterOptions<R, M> & { update: (row: R, master: M) => U },
@@ -194,6 +204,8 @@ export interface Flow<R> {
     options: Options & { on: Checked<R, On>; take: Checked<M, T> },
   ): Flow<Flat<FullLeft<R, M, On> & Nullable<Taken<M, T>>>>;
 
+  /** One row of the summarized model for each of its keys. A null fails its `sum`, `min` and `max`. */
+  summarize<S>(model: SummarizedModel<S, R>, options?: Options): Flow<S>;
   /** One row for each key. No rows give no row, even with an empty `by`. */
   summarize<K extends Key<R>, A extends Record<string, Aggregate<unknown>>>(
     by: readonly K[],

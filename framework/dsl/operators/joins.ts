@@ -56,7 +56,12 @@ const pairsOf = (names: Names): Copy[] =>
 
 const orNull = (column: Column): Column => ({ ...column, nullable: true });
 
-function outputsOfJoin({ mode, on, take }: JoinSpec, left: Port, right: Port, ports?: readonly string[]): Outputs {
+export function outputsOfJoin(
+  { mode, on, take }: JoinSpec,
+  left: Port,
+  right: Port,
+  ports?: readonly string[],
+): Outputs {
   const own = columnsAt(left);
   const taken = copied(right, take);
   switch (mode) {

@@ -2,8 +2,8 @@ import { isModel, type Model } from "../../model/model.js";
 import { refuse } from "../../support/refuse.js";
 import { show } from "../../support/wording.js";
 import { defineFormat, type Format } from "../format.js";
-import { TextReader } from "./reader.js";
 import type { LinesOptions, TextOptions } from "./options.js";
+import { TextReader } from "./reader.js";
 import { resolveSettings } from "./settings.js";
 import { textWriter } from "./writer.js";
 

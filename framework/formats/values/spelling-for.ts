@@ -6,7 +6,12 @@ import type { Spelling, ValueDialect, ValueOptions } from "./spelling.js";
 import { parse, spell } from "./spellings.js";
 
 /** For options that `checkValueOptions` has passed. `runZone` is a zone's name, or `local` for the process's own. */
-export function spellingFor(type: ValueType, _options: ValueOptions, _dialect: ValueDialect, _runZone: string): Spelling {
+export function spellingFor(
+  type: ValueType,
+  _options: ValueOptions,
+  _dialect: ValueDialect,
+  _runZone: string,
+): Spelling {
   const read = fastReaders[type];
   return {
     parse: type === "text" ? (text) => text : (text) => parse[type](text.trim()),
