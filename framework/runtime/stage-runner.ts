@@ -94,6 +94,7 @@ export class StageRunner {
     const isView = spec.kind !== "join";
     if (isView && heap > work.memory) host.tooLarge(exchange.operator, "its rows", work.memory);
     const table = new BroadcastTable(exchange, merge(runs, {}, work.memory * SHARES.source, storage), {
+      rowCount: sum(runs.flat().map(({ rows }) => rows)),
       firstOnly: !isView && spec.mode.startsWith("master") && !spec.selects,
       isDecoded: isView || heap <= (work.memory * SHARES.masters) / Object.keys(work.broadcasts).length,
       freezes: host.freezesRows,

@@ -17,9 +17,11 @@ function render(splice: Splice): string {
   return Array.isArray(splice) ? splice.map(render).join("\n") : JSON.stringify(splice);
 }
 
-export function commas(items: readonly Code[]): Code {
-  return new Code(items.map(render).join(", "));
+export function joined(items: readonly Code[], separator: Code): Code {
+  return new Code(items.map(render).join(separator.text));
 }
+
+export const commas = (items: readonly Code[]): Code => joined(items, js`, `);
 
 export function objectLiteral(entries: readonly (readonly [string, Code])[]): Code {
   return js`{ ${commas(entries.map(([name, value]) => js`${name}: ${value}`))} }`;

@@ -1,16 +1,16 @@
 import type { Exchange } from "../../compiler/plan.js";
 import type { AnyRow } from "../../model/value-types.js";
-import { ByteWriter } from "../../support/bytes.js";
-import { KEY_PADDING, KeyTable } from "../records/key-table.js";
+import { KeyTable } from "../records/key-table.js";
 import type { Merger } from "../records/merger.js";
-import { groupLengthOf, HEADER } from "../records/record.js";
 import { recordDecoder } from "../records/row-codec.js";
+import { CurrentKey } from "../sources/shuffle.js";
 import { type RowShelf, shelfOfRecords, shelfOfValues } from "./shelves.js";
 
 /** Making a longer list than this for every lookup would be quadratic, so such lists are made once and shared. */
 const SHORT_LIST = 8;
 
 export interface TableOptions {
+  readonly rowCount: number;
   /** Whether only the first row of each key is ever wanted. */
   readonly firstOnly: boolean;
   /** Whether the rows fit in memory as values. If not they stay binary, and are decoded for every lookup. */
@@ -18,10 +18,12 @@ export interface TableOptions {
   readonly freezes: boolean;
 }
 
-/** A whole exchange in memory, by group key. Rows are numbered in key order, and `keys` gives each key's first. */
+/** A whole exchange in memory, by group key. Rows are numbered in key order. */
 export class BroadcastTable {
-  readonly keys = new KeyTable();
+  /** Gives twice the number of a key's first row, plus one if it has more, so a single row needs no look at `counts`. */
+  readonly keys: KeyTable;
   readonly shelf: RowShelf;
+  readonly size: number;
   /** At the first row of each key, how many rows the key has. */
   private readonly counts: Int32Array;
   private readonly longLists = new Map<number, readonly AnyRow[]>();
@@ -29,33 +31,21 @@ export class BroadcastTable {
   constructor(
     readonly exchange: Exchange,
     merger: Merger,
-    { firstOnly, isDecoded, freezes }: TableOptions,
+    { rowCount, firstOnly, isDecoded, freezes }: TableOptions,
   ) {
     this.shelf = isDecoded ? shelfOfValues(exchange, freezes) : shelfOfRecords(recordDecoder(exchange, freezes));
-    const counts: number[] = [];
-    const key = new ByteWriter();
-    for (; !merger.top.isDone; merger.advance()) {
-      const { bytes, view, record } = merger.top;
-      key.length = 0;
-      key.copy(view, record + HEADER, groupLengthOf(view, record));
-      key.reserve(KEY_PADDING);
-      const first = this.keys.find(key.view, 0, key.length);
-      if (first < 0) this.keys.add(key.view, 0, key.length, counts.length);
-      else if (firstOnly) continue;
-      else counts[first]++;
-      counts.push(1);
-      this.shelf.add(bytes, view, record);
-    }
-    this.counts = Int32Array.from(counts);
+    this.keys = new KeyTable(exchange.group.length > 0 ? rowCount : 0);
+    this.counts = new Int32Array(rowCount);
+    const key = new CurrentKey();
+    let first = 0;
+    while (!merger.top.isDone) first += this.addGroup(merger, key, first, firstOnly ? 1 : rowCount);
+    this.size = first;
   }
 
-  get size(): number {
-    return this.counts.length;
-  }
-
-  /** For what `keys.find` gave. */
-  rowsAt(first: number): readonly AnyRow[] {
-    if (first < 0) return [];
+  /** For what `keys` gave. */
+  rowsOf(found: number): readonly AnyRow[] {
+    if (found < 0) return [];
+    const first = found >> 1;
     const count = this.counts[first];
     if (count <= SHORT_LIST) return this.list(first, count);
     // Frozen, because sorting it in place would change what the next lookup sees.
@@ -64,17 +54,31 @@ export class BroadcastTable {
     return rows;
   }
 
-  countAt(first: number): number {
-    return this.counts[first];
-  }
-
   all(): AnyRow[] {
     return this.list(0, this.size);
   }
 
+  /** Takes the next key's rows, and tells how many it kept. */
+  private addGroup(merger: Merger, key: CurrentKey, first: number, most: number): number {
+    let count = 0;
+    key.takeFrom(merger.top);
+    do {
+      const { bytes, view, record } = merger.top;
+      if (count < most) {
+        this.shelf.add(bytes, view, record);
+        count++;
+      }
+      merger.advance();
+    } while (key.isKeyOf(merger.top));
+    this.counts[first] = count;
+    key.addTo(this.keys, 2 * first + (count > 1 ? 1 : 0));
+    return count;
+  }
+
   private list(first: number, count: number): AnyRow[] {
-    const rows: AnyRow[] = [];
-    for (let row = first; row < first + count; row++) rows.push(this.shelf.row(row));
+    // oxlint-disable-next-line unicorn/no-new-array -- pushing would make room for 17 rows
+    const rows = new Array<AnyRow>(count);
+    for (let i = 0; i < count; i++) rows[i] = this.shelf.row(first + i);
     return rows;
   }
 }

@@ -35,7 +35,7 @@ export function viewContents(table: BroadcastTable): ViewContents {
           `the view takes ${plural(group.length, "key")} (${namesOf(group).join(", ")}), not ${key.length}`,
         );
       }
-      return table.rowsAt(find(key.map(accepted) as unknown as AnyRow));
+      return table.rowsOf(find(key.map(accepted) as unknown as AnyRow));
     },
     all: () => (all ??= table.all()),
   };

@@ -1,9 +1,9 @@
 import { columnNamed } from "../../model/model.js";
 import type { AnyRow, Column } from "../../model/value-types.js";
 import { ByteWriter } from "../../support/bytes.js";
-import { evaluate, js } from "../../support/code.js";
+import { type Code, evaluate, joined, js } from "../../support/code.js";
 import { ONE_BYTE, TEXT_END } from "./binary-values.js";
-import { KEY_PADDING, type KeyTable, SHORT_KEY } from "./key-table.js";
+import { KEY_PADDING, KEY_WORDS, type KeyTable, PACKED, packKey, SHORT_KEY } from "./key-table.js";
 import { keyEncoder } from "./row-codec.js";
 
 /** Gives the table's value for the key that a row has in the properties `names`, or -1. */
@@ -12,33 +12,62 @@ export function keyFinder(
   columns: readonly Column[],
   names: readonly string[],
 ): (row: AnyRow) => number {
+  const body = js`
+    const words = new Int32Array(${KEY_WORDS});
+    return function find(row) {
+      const value = pack(row, words, 0);
+      return value === ${PACKED} ? table.findWords(words[0], words[1], words[2]) : value;
+    };`;
+  return evaluate("find-key", { table, pack: keyPacker(table, columns, names) }, body);
+}
+
+/** The first half of a lookup. A short key is left in `words`, and gives `PACKED`; a long one is looked up at once. */
+export function keyPacker(
+  table: KeyTable,
+  columns: readonly Column[],
+  names: readonly string[],
+): (row: AnyRow, words: Int32Array, at: number) => number {
   const isCode = names.length === 1 && columnNamed(columns, names[0]).type === "text";
   const body = js`
-    function findBytes(row) {
+    function packBytes(row, words, at) {
       key.length = 0;
       encode(key, row);
       key.reserve(${KEY_PADDING});
-      return table.find(key.view, 0, key.length);
+      if (key.length > ${SHORT_KEY}) return table.find(key.view, 0, key.length);
+      packKey(key.view, key.length, words, at);
+      return ${PACKED};
     }
-    return ${isCode ? js`(row) => findCode(table, row[${names[0]}]) ?? findBytes(row)` : js`findBytes`};`;
-  return evaluate("find-key", { table, encode: keyEncoder(columns, names), key: new ByteWriter(), findCode }, body);
+    function packText(row, words, at) {
+      const text = row[${names[0] ?? ""}];
+      return text !== null && packCode(text, words, at) ? ${PACKED} : packBytes(row, words, at);
+    }
+    return ${isCode ? js`packText` : js`packBytes`};`;
+  const bindings = { table, encode: keyEncoder(columns, names), key: new ByteWriter(), packKey, packCode };
+  return evaluate("pack-key", bindings, body);
+}
+
+function codeCase(length: number): Code {
+  const units = Array.from({ length }, (_, index) => js`unit${index}`);
+  const bytes = [...units.map((unit) => js`(${unit} + ${ONE_BYTE})`), js`${TEXT_END}`];
+  const words = Array.from({ length: KEY_WORDS }, (_, word) =>
+    bytes.slice(4 * word, 4 * word + 4).map((byte, index) => js`${byte} << ${8 * index}`),
+  );
+  return js`case ${length}: {
+    ${units.map((unit, index) => js`const ${unit} = text.charCodeAt(${index});`)}
+    ${words.map((parts, word) => js`words[at + ${word}] = ${joined([js`0`, ...parts], js` | `)};`)}
+    return (${joined([js`0`, ...units], js` | `)}) < 0x80;
+  }`;
 }
 
 /**
  * The commonest key is one short ASCII code. This works out its words as `writeValue.text` would write them, but in
- * registers. For any other text it gives `undefined`.
+ * registers and with no loop. For any other text it gives false.
  */
-function findCode(table: KeyTable, text: string | null): number | undefined {
-  if (text === null || text.length >= SHORT_KEY) return undefined;
-  let first = TEXT_END;
-  let second = 0;
-  let third = 0;
-  for (let i = text.length - 1; i >= 0; i--) {
-    const unit = text.charCodeAt(i);
-    if (unit >= 0x80) return undefined;
-    third = (third << 8) | (second >>> 24);
-    second = (second << 8) | (first >>> 24);
-    first = (first << 8) | (ONE_BYTE + unit);
-  }
-  return table.findWords(first, second, third);
-}
+const packCode = evaluate<(text: string, words: Int32Array, at: number) => boolean>(
+  "pack-code",
+  {},
+  js`return function packCode(text, words, at) {
+    switch (text.length) { ${Array.from({ length: SHORT_KEY }, (_, length) => codeCase(length))} }
+    return false;
+  };`,
+);

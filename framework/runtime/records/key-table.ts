@@ -6,10 +6,15 @@ const SLOT_WORDS = 4;
 /** A key this short is held in its slot, so one cache miss finds it. A longer one's slot has its hash, length and offset. */
 export const SHORT_KEY = 12;
 
+export const KEY_WORDS = SHORT_KEY / 4;
+
 /** The most keys that `findAll` takes. */
 export const KEY_BATCH = 64;
-/** For each of them, its hash and its words. */
-const batch = new Int32Array(4 * KEY_BATCH);
+/** Stands for the value of a key that is in words, and has yet to be looked up. */
+export const PACKED = -2;
+const hashes = new Int32Array(KEY_BATCH);
+/** What `findAll` loads ahead is stored here, so that the loads are not optimized away. */
+const loaded = new Int32Array(KEY_BATCH);
 
 /** Room that must follow a key in its buffer, since keys are loaded in whole words. */
 export const KEY_PADDING = SHORT_KEY;
@@ -22,13 +27,25 @@ function wordOf(view: DataView, start: number, length: number, offset: number): 
   return left >= 4 ? word : word & ~(-1 << (8 * left));
 }
 
+/** Puts the short key at the start of `view` into `words`. */
+export function packKey(view: DataView, length: number, words: Int32Array, at: number): void {
+  words[at] = wordOf(view, 0, length, 0);
+  words[at + 1] = wordOf(view, 0, length, 4);
+  words[at + 2] = wordOf(view, 0, length, 8);
+}
+
 const hashOfWords = (first: number, second: number, third: number): number => mix(mix(mix(first) ^ second) ^ third);
 
 /** A hash table from keys to natural numbers. Keys are bytes, which needs no string and serves keys of any kinds. */
 export class KeyTable {
   private size = 0;
-  private slots = new Int32Array(SLOT_WORDS * FIRST_SLOTS);
+  private slots: Int32Array;
   private readonly longKeys = new ByteWriter();
+
+  /** It grows as needed, but not before it has `expected` keys. */
+  constructor(expected = 0) {
+    this.slots = new Int32Array(SLOT_WORDS * Math.max(FIRST_SLOTS, 2 ** Math.ceil(Math.log2(2 * expected))));
+  }
 
   /** The key's value, or -1. */
   find(view: DataView, start: number, length: number): number {
@@ -46,29 +63,18 @@ export class KeyTable {
   }
 
   /**
-   * As `find`, for the `count` keys that `starts` bounds. In a large table each is a cache miss, and only in a short
-   * loop of independent loads does the processor wait for many at once.
+   * Replaces each `PACKED` among the first `count` values with that of its key. In a large table each is a cache miss,
+   * and only in a short loop of independent loads does the processor wait for many at once.
    */
-  findAll(view: DataView, starts: Int32Array, count: number, values: Int32Array): void {
+  findAll(words: Int32Array, count: number, values: Int32Array): void {
     const { slots } = this;
-    for (let i = 0; i < count; i++) {
-      const start = starts[i];
-      const length = starts[i + 1] - start;
-      const first = wordOf(view, start, length, 0);
-      const second = wordOf(view, start, length, 4);
-      const third = wordOf(view, start, length, 8);
-      batch[4 * i] = length > SHORT_KEY ? hashBytes(view, start, length) : hashOfWords(first, second, third);
-      batch[4 * i + 1] = first;
-      batch[4 * i + 2] = second;
-      batch[4 * i + 3] = third;
+    const mask = slots.length - 1;
+    for (let i = 0, at = 0; i < count; i++, at += KEY_WORDS) {
+      hashes[i] = hashOfWords(words[at], words[at + 1], words[at + 2]);
     }
-    for (let i = 0; i < count; i++) values[i] = slots[(batch[4 * i] << 2) & (slots.length - 1)];
-    for (let i = 0; i < count; i++) {
-      const length = starts[i + 1] - starts[i];
-      values[i] =
-        length > SHORT_KEY
-          ? this.findLong(batch[4 * i], view, starts[i], length)
-          : this.findShort(batch[4 * i], batch[4 * i + 1], batch[4 * i + 2], batch[4 * i + 3]);
+    for (let i = 0; i < count; i++) loaded[i] = slots[(hashes[i] << 2) & mask];
+    for (let i = 0, at = 0; i < count; i++, at += KEY_WORDS) {
+      if (values[i] === PACKED) values[i] = this.findShort(hashes[i], words[at], words[at + 1], words[at + 2]);
     }
   }
 

@@ -1,4 +1,5 @@
 import { ByteWriter, compareBytes } from "../../support/bytes.js";
+import { KEY_PADDING, type KeyTable } from "../records/key-table.js";
 import { type Merger, merge, type Storage } from "../records/merger.js";
 import { groupLengthOf, HEADER } from "../records/record.js";
 import type { RunCursor } from "../records/run-cursor.js";
@@ -30,6 +31,11 @@ export class CurrentKey {
 
   isKeyOf(cursor: RunCursor): boolean {
     return this.isSet && !cursor.isDone && this.compare(cursor) === 0;
+  }
+
+  addTo(table: KeyTable, value: number): void {
+    this.bytes.reserve(KEY_PADDING);
+    table.add(this.bytes.view, 0, this.bytes.length, value);
   }
 
   private compare({ view, record }: RunCursor): number {
