@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, chmodSync, statSync, symlinkSync } from "node:fs";
 import { test } from "node:test";
+import { copy, runFiles } from "../directio/jobflow.fixture.js";
 import { fileSystemContract } from "./contract.fixture.js";
 import { contentsOf, folderWith } from "./folder.fixture.js";
 import { localFileSystem as fs } from "./local.js";
@@ -37,4 +38,12 @@ test("a file that is written to during a read is reported", async (t) => {
       appendFileSync(`${root}/a`, "more");
   };
   await assert.rejects(reading, { code: "changed" });
+});
+
+test("a replaced file keeps its permissions", async (t) => {
+  const root = folderWith(t, { in: "1,new\n", out: "old" });
+  chmodSync(`${root}/out`, 0o640);
+  await runFiles(copy(`${root}/in`, `${root}/out`));
+  assert.equal(contentsOf(root).out, "1,new\n");
+  assert.equal(statSync(`${root}/out`).mode & 0o777, 0o640);
 });

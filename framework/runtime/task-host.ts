@@ -28,13 +28,18 @@ export class TaskHost extends OperatorFaults implements Host, Scope {
 
   /** Runs a stretch of the stage's loop, within which the author's functions may be called. */
   run<T>(work: () => T): T {
-    const result = withScope(this, () => {
-      const outcome = work();
-      for (const flush of this.flushes) flush();
-      return outcome;
-    });
+    const result = withScope(this, () => this.flushAfter(work, 0));
     if (this.failure) throw this.failure;
     return result;
+  }
+
+  /** Also after a failure: the rows held back came before the failing one, so an error of theirs is the first. */
+  private flushAfter<T>(work: () => T, next: number): T {
+    try {
+      return work();
+    } finally {
+      if (next < this.flushes.length) this.flushAfter(this.flushes[next], next + 1);
+    }
   }
 
   functionOf(operator: number, role: "body" | "select"): UserFunction {
