@@ -80,6 +80,10 @@ export class Decimal {
 
   /** The result's scale is the sum of the two scales. */
   times(other: DecimalLike): Decimal {
+    if (typeof other === "number" && typeof this.units === "number" && (other | 0) === other) {
+      const units = this.units * other;
+      if (Math.abs(units) <= Number.MAX_SAFE_INTEGER) return new Decimal(units + 0, this.scale);
+    }
     const that = Decimal.from(other);
     const scale = this.scale + that.scale;
     if (typeof this.units === "number" && typeof that.units === "number") {

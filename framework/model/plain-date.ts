@@ -7,6 +7,7 @@ import {
   FIRST_EPOCH_DAY,
   isDate,
   LAST_EPOCH_DAY,
+  ORDINAL,
   pad,
   partsOf,
 } from "./calendar.js";
@@ -117,6 +118,11 @@ export class PlainDate {
 
   toJSON(): string {
     return this.toString();
+  }
+
+  /** @internal */
+  get [ORDINAL](): number {
+    return this.epochDay;
   }
 
   /** @internal */

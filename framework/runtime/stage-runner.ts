@@ -7,6 +7,7 @@ import type { JoinSpec } from "../dsl/spec.js";
 import type { Codec } from "../formats/format.js";
 import { sum } from "../support/collections.js";
 import { broadcastJoin } from "./broadcasts/join.js";
+import { SHELF_OF_NOTHING, shelfOfRecords, shelfOfValues } from "./broadcasts/shelves.js";
 import { BroadcastTable } from "./broadcasts/table.js";
 import { viewContents } from "./broadcasts/view.js";
 import { merge, type Storage } from "./records/merger.js";
@@ -93,11 +94,13 @@ export class StageRunner {
     );
     const isView = spec.kind !== "join";
     if (isView && heap > work.memory) host.tooLarge(exchange.operator, "its rows", work.memory);
+    const fits = isView || heap <= (work.memory * SHARES.masters) / Object.keys(work.broadcasts).length;
+    const firstOnly = !isView && spec.mode.startsWith("master") && !spec.selects;
+    const shelfFor = fits ? shelfOfValues : shelfOfRecords;
     const table = new BroadcastTable(exchange, merge(runs, {}, work.memory * SHARES.source, storage), {
       rowCount: sum(runs.flat().map(({ rows }) => rows)),
-      firstOnly: !isView && spec.mode.startsWith("master") && !spec.selects,
-      isDecoded: isView || heap <= (work.memory * SHARES.masters) / Object.keys(work.broadcasts).length,
-      freezes: host.freezesRows,
+      firstOnly,
+      shelf: firstOnly && spec.mode === "masterCheck" ? SHELF_OF_NOTHING : shelfFor(exchange, host.freezesRows),
     });
     if (isView) host.views.set(this.nodes[exchange.operator], viewContents(table));
     else this.tables.set(id, table);

@@ -4,7 +4,7 @@ import { type Code, evaluate, js } from "../../support/code.js";
 import { keyFinder, keyPacker } from "../records/key-finder.js";
 import { KEY_BATCH, KEY_WORDS } from "../records/key-table.js";
 import type { TaskHost } from "../task-host.js";
-import type { BroadcastTable } from "./table.js";
+import { type BroadcastTable, MANY_MORE, MORE_BITS } from "./table.js";
 
 /** A master of up to this many rows stays in the processor's cache, so batches would gain nothing. */
 const SMALL_MASTER = 4096;
@@ -32,7 +32,7 @@ export function broadcastJoin(
 }
 
 /** The usual single row is made here, where V8 can see that it need not be made at all. */
-const CANDIDATES: Code = js`(found & 1) === 0 ? [shelf.row(found >> 1)] : table.rowsOf(found)`;
+const CANDIDATES: Code = js`(found & ${MANY_MORE}) === 0 ? [shelf.row(found >> ${MORE_BITS})] : table.rowsOf(found)`;
 
 /** Holds rows back, to look up their masters a batch at a time, which hides most of the cache misses. */
 const BATCHED: Code = js`
@@ -50,7 +50,10 @@ const BATCHED: Code = js`
   function lookUp(held) {
     table.keys.findAll(words, held, values);
     let touched = 0;
-    for (let i = 0; i < held; i++) if (values[i] >= 0) touched ^= shelf.touch(values[i] >> 1);
+    for (let i = 0; i < held; i++) {
+      const first = values[i] >> ${MORE_BITS};
+      if (first >= 0) touched ^= shelf.touch(first, first + (values[i] & ${MANY_MORE}));
+    }
     words[0] = touched; // Stored, so that the reads are not optimized away.
   }
 

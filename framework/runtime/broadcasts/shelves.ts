@@ -3,14 +3,14 @@ import type { AnyRow } from "../../model/value-types.js";
 import { ByteWriter } from "../../support/bytes.js";
 import { evaluate, js, objectLiteral } from "../../support/code.js";
 import { sizeOf } from "../records/record.js";
-import { type Decode, recordDecoder } from "../records/row-codec.js";
+import { recordDecoder } from "../records/row-codec.js";
 
 /** Rows by number, held compactly. Each call of `row` makes a new object. */
 export interface RowShelf {
   add(bytes: Uint8Array, view: DataView, record: number): void;
   row(index: number): AnyRow;
-  /** Reads where the row is held, to bring that into the processor's cache. */
-  touch(index: number): number;
+  /** Reads where these rows begin and end, to bring them into the processor's cache. */
+  touch(first: number, last: number): number;
 }
 
 /** A column with no more different texts than this is taken to hold codes. */
@@ -46,12 +46,14 @@ export function shelfOfValues(exchange: Exchange, freezes: boolean): RowShelf {
         const at = index * ${width};
         return ${freezes ? js`Object.freeze(${row})` : row};
       },
-      touch: (index) => (values[index * ${width}] === null || values[index * ${width} + ${width - 1}] === null ? 1 : 0),
+      touch: (first, last) => (values[first * ${width}] === null || values[last * ${width} + ${width - 1}] === null ? 1 : 0),
     };`;
   return evaluate("shelf", { decode: recordDecoder(exchange, false), sharers: columns.map(textSharer) }, body);
 }
 
-export function shelfOfRecords(decode: Decode): RowShelf {
+/** For rows that would not fit in memory as values: they are decoded for every lookup. */
+export function shelfOfRecords(exchange: Exchange, freezes: boolean): RowShelf {
+  const decode = recordDecoder(exchange, freezes);
   const records = new ByteWriter();
   const starts: number[] = [];
   return {
@@ -60,6 +62,11 @@ export function shelfOfRecords(decode: Decode): RowShelf {
       records.copy(view, record, sizeOf(view, record));
     },
     row: (index) => decode(records.bytes, records.view, starts[index]),
-    touch: (index) => records.bytes[starts[index]],
+    touch: (first) => records.bytes[starts[first]],
   };
 }
+
+const NO_VALUES: AnyRow = Object.freeze({});
+
+/** For a master that is only asked whether it has a key. */
+export const SHELF_OF_NOTHING: RowShelf = { add() {}, row: () => NO_VALUES, touch: () => 0 };

@@ -2,25 +2,26 @@ import type { Exchange } from "../../compiler/plan.js";
 import type { AnyRow } from "../../model/value-types.js";
 import { KeyTable } from "../records/key-table.js";
 import type { Merger } from "../records/merger.js";
-import { recordDecoder } from "../records/row-codec.js";
 import { CurrentKey } from "../sources/shuffle.js";
-import { type RowShelf, shelfOfRecords, shelfOfValues } from "./shelves.js";
+import type { RowShelf } from "./shelves.js";
 
 /** Making a longer list than this for every lookup would be quadratic, so such lists are made once and shared. */
 const SHORT_LIST = 8;
+
+/** What `keys` gives is the number of the key's first row, and then these bits for how many more rows it has. */
+export const MORE_BITS = 2;
+/** This many or more. Only then is `counts` looked at, which costs a cache miss. */
+export const MANY_MORE = 2 ** MORE_BITS - 1;
 
 export interface TableOptions {
   readonly rowCount: number;
   /** Whether only the first row of each key is ever wanted. */
   readonly firstOnly: boolean;
-  /** Whether the rows fit in memory as values. If not they stay binary, and are decoded for every lookup. */
-  readonly isDecoded: boolean;
-  readonly freezes: boolean;
+  readonly shelf: RowShelf;
 }
 
 /** A whole exchange in memory, by group key. Rows are numbered in key order. */
 export class BroadcastTable {
-  /** Gives twice the number of a key's first row, plus one if it has more, so a single row needs no look at `counts`. */
   readonly keys: KeyTable;
   readonly shelf: RowShelf;
   readonly size: number;
@@ -31,9 +32,9 @@ export class BroadcastTable {
   constructor(
     readonly exchange: Exchange,
     merger: Merger,
-    { rowCount, firstOnly, isDecoded, freezes }: TableOptions,
+    { rowCount, firstOnly, shelf }: TableOptions,
   ) {
-    this.shelf = isDecoded ? shelfOfValues(exchange, freezes) : shelfOfRecords(recordDecoder(exchange, freezes));
+    this.shelf = shelf;
     this.keys = new KeyTable(exchange.group.length > 0 ? rowCount : 0);
     this.counts = new Int32Array(rowCount);
     const key = new CurrentKey();
@@ -45,8 +46,9 @@ export class BroadcastTable {
   /** For what `keys` gave. */
   rowsOf(found: number): readonly AnyRow[] {
     if (found < 0) return [];
-    const first = found >> 1;
-    const count = this.counts[first];
+    const first = found >> MORE_BITS;
+    const more = found & MANY_MORE;
+    const count = more < MANY_MORE ? more + 1 : this.counts[first];
     if (count <= SHORT_LIST) return this.list(first, count);
     // Frozen, because sorting it in place would change what the next lookup sees.
     const rows = this.longLists.get(first) ?? Object.freeze(this.list(first, count));
@@ -71,7 +73,7 @@ export class BroadcastTable {
       merger.advance();
     } while (key.isKeyOf(merger.top));
     this.counts[first] = count;
-    key.addTo(this.keys, 2 * first + (count > 1 ? 1 : 0));
+    key.addTo(this.keys, (first << MORE_BITS) | Math.min(count - 1, MANY_MORE));
     return count;
   }
 
