@@ -8,8 +8,8 @@ import {
   isHead,
   masterOf,
   needsOf,
-  nextStage,
   type Plan,
+  readyStages,
   type Stage,
   type Step,
   writesOf,
@@ -19,7 +19,7 @@ import {
 export function explainPlan(plan: Plan, broadcastLimit: number): string[] {
   const lines: string[] = [];
   for (let pending = plan.stages; pending.length > 0; ) {
-    const stage = nextStage(pending, plan);
+    const [stage] = readyStages(pending, plan);
     lines.push(...new StagePrinter(plan, stage, broadcastLimit).lines());
     pending = pending.filter((other) => other !== stage);
   }

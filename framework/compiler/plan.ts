@@ -89,10 +89,10 @@ export const needsOf = (stage: Stage, plan: Pick<Plan, "operators">): string[] =
 export const writesOf = (stage: Stage): string[] =>
   allSteps(stage.steps).flatMap((step) => (step.kind === "exchange" ? [step.exchange] : []));
 
-/** The first of the stages still to run that waits for none of the others. */
-export function nextStage(pending: readonly Stage[], plan: Plan): Stage {
+/** Those of the stages still to run that wait for none of the others. The first is the next to run. */
+export function readyStages(pending: readonly Stage[], plan: Plan): Stage[] {
   const unfinished = new Set(pending.flatMap(writesOf));
-  const ready = pending.find((stage) => !needsOf(stage, plan).some((id) => unfinished.has(id)));
-  if (!ready) throw new Error("The plan's stages wait for each other");
+  const ready = pending.filter((stage) => !needsOf(stage, plan).some((id) => unfinished.has(id)));
+  if (ready.length === 0) throw new Error("The plan's stages wait for each other");
   return ready;
 }

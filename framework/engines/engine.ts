@@ -6,7 +6,7 @@ import { MiB } from "../support/bytes.js";
 export interface Engine {
   /** The bytes that one task's buffers may take. */
   readonly taskMemory: number;
-  /** The results come in the order of the tasks. It may be called again, for a rerun, before they have all come. */
+  /** Results come in the order of the tasks. Before they have, it may be called again, for a rerun or another stage. */
   run(work: StageWork, tasks: readonly Task[]): AsyncIterable<TaskResult>;
   /** No task will ask for these blocks again. */
   release(addresses: readonly Address[]): void;

@@ -1,6 +1,6 @@
 import type { CompiledJobflow } from "../compiler/compile.js";
 import { fingerprint, is } from "../compiler/graph.js";
-import { broadcastsOf, needsOf, nextStage, type Plan, type Stage, writesOf } from "../compiler/plan.js";
+import { broadcastsOf, needsOf, type Plan, readyStages, type Stage, writesOf } from "../compiler/plan.js";
 import { shuffleLargeMasters } from "../compiler/rules/join-strategy.js";
 import { type Split, splitInput } from "../directio/inputs.js";
 import type { InputFiles, OutputTransaction } from "../directio/transaction.js";
@@ -25,9 +25,15 @@ export interface Execution {
   readonly signal: AbortSignal | undefined;
 }
 
+interface StartedStage {
+  readonly work: StageWork;
+  readonly tasks: readonly Task[];
+  readonly results: AsyncIterable<TaskResult>;
+}
+
 /**
- * Runs a plan's stages one after another, and accepts each stage's tasks in order. That order is why the bytes, the
- * reports and even the first error are the same however many workers there are.
+ * Runs a plan's stages, and accepts the stages and their tasks in order. That order is why the bytes, the reports and
+ * even the first error are the same however many workers there are.
  */
 export class Scheduler {
   private plan: Plan;
@@ -47,18 +53,30 @@ export class Scheduler {
     const done = new Set<number>();
     const pending = (): Stage[] => this.plan.stages.filter(({ id }) => !done.has(id));
     while (pending().length > 0) {
-      const stage = nextStage(pending(), this.plan);
-      await this.runStage(stage);
-      done.add(stage.id);
-      for (const id of writesOf(stage)) this.measured.set(id, sizeOfRuns(this.runsOf(id)));
-      this.plan = shuffleLargeMasters(this.plan, this.measured, this.execution.settings.broadcastLimit);
-      const needed = new Set(pending().flatMap((later) => needsOf(later, this.plan)));
-      for (const id of needsOf(stage, this.plan)) if (!needed.has(id)) this.release(id);
+      for (const started of this.startSome(readyStages(pending(), this.plan))) {
+        const { stage } = started.work;
+        await this.finish(started);
+        done.add(stage.id);
+        for (const id of writesOf(stage)) this.measured.set(id, sizeOfRuns(this.runsOf(id)));
+        this.plan = shuffleLargeMasters(this.plan, this.measured, this.execution.settings.broadcastLimit);
+        const needed = new Set(pending().flatMap((later) => needsOf(later, this.plan)));
+        for (const id of needsOf(stage, this.plan)) if (!needed.has(id)) this.release(id);
+      }
     }
     return new Map([...this.runs.keys()].map((id) => [id, this.runsOf(id)]));
   }
 
-  private async runStage(stage: Stage): Promise<void> {
+  /** A stage of one task would leave the other workers idle, so the next starts beside it. */
+  private startSome(ready: readonly Stage[]): StartedStage[] {
+    const started: StartedStage[] = [];
+    for (const stage of ready) {
+      started.push(this.start(stage));
+      if (started[started.length - 1].tasks.length > 1) break;
+    }
+    return started;
+  }
+
+  private start(stage: Stage): StartedStage {
     const { engine, executionId, jobflow, signal } = this.execution;
     const { operators, exchanges } = this.plan;
     const tasks = this.divide(stage).map((portion, index) => this.attempt(index, portion));
@@ -73,12 +91,15 @@ export class Scheduler {
       memory: engine.taskMemory,
     };
     signal?.throwIfAborted();
+    return { work, tasks, results: engine.run(work, tasks) };
+  }
 
+  private async finish({ work, tasks, results }: StartedStage): Promise<void> {
     let index = 0;
     /** How far the accepted tasks have read in the file at hand. */
     let reached = { offset: 0, lines: 0 };
-    for await (let result of engine.run(work, tasks)) {
-      signal?.throwIfAborted();
+    for await (let result of results) {
+      this.execution.signal?.throwIfAborted();
       const { portion } = tasks[index++];
       const split = portion.kind === "splits" ? portion.splits[0] : undefined;
       if (split?.start === 0) reached = { offset: 0, lines: 0 };

@@ -43,16 +43,23 @@ export class ThreadEngine implements Engine {
     this.scratch.create();
   }
 
-  /** Only a few tasks are ahead of the one whose result is awaited, so unaccepted results take bounded room. */
-  async *run(work: StageWork, tasks: readonly Task[]): AsyncGenerator<TaskResult> {
+  /** Tasks start at once, but only a few ahead of the one that is awaited, so unaccepted results take bounded room. */
+  run(work: StageWork, tasks: readonly Task[]): AsyncIterable<TaskResult> {
     const { generation } = this;
-    const ahead: Promise<TaskResult>[] = [];
-    for (const task of tasks) {
+    const start = (task: Task): Promise<TaskResult> => {
       const result = this.limit(() => this.runOne(work, task, generation));
       result.catch(() => {}); // It is awaited in its turn, unless an earlier one fails.
-      if (ahead.push(result) > 3 * this.limit.concurrency) yield await (ahead.shift() as Promise<TaskResult>);
-    }
-    for (const result of ahead) yield await result;
+      return result;
+    };
+    const ahead = tasks.slice(0, 3 * this.limit.concurrency + 1).map(start);
+    const later = tasks.slice(ahead.length);
+    return (async function* () {
+      for (const task of later) {
+        yield await (ahead.shift() as Promise<TaskResult>);
+        ahead.push(start(task));
+      }
+      for (const result of ahead) yield await result;
+    })();
   }
 
   release(addresses: readonly Address[]): void {
