@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import fc from "fast-check";
-import { csv, Decimal, model } from "../../index.js";
+import { csv, Decimal, model, t } from "../../index.js";
 import { FIELDS, VALUES } from "./arbitraries.fixture.js";
 import { attempt, read, readerOf, readSpan, sourceOf, write } from "./codec.fixture.js";
 import { parse, spell } from "./spellings.js";
@@ -164,4 +164,26 @@ test("text is read exactly when its bytes are UTF-8", async () => {
     assert.equal(rows[0]?.v ?? fault.code, expected);
   });
   await fc.assert(property, { seed: 3, numRuns: 2000 });
+});
+
+test("text keeps to its own record, whatever its neighbours in the batch hold", async () => {
+  const format = csv(model("Row", { left: t.text(), right: t.text().nullable() }));
+  const texts = [
+    "墨田区",
+    "",
+    "a",
+    "é",
+    "隅田🌊川",
+    "川".repeat(42),
+    "川".repeat(43),
+    "x".repeat(128),
+    '"川"',
+    "x".repeat(129),
+  ];
+  const rows = Array.from({ length: 1500 }, (_, index) => ({
+    left: texts[index % texts.length],
+    right: index % 7 === 0 ? null : `${index}番地`,
+  }));
+  const withBlankLines = (await write(format, rows)).replaceAll("0番地\r\n", "0番地\r\n\r\n");
+  assert.deepEqual(await read(format, withBlankLines), rows);
 });

@@ -114,11 +114,15 @@ function readDateTime(view: DataView, at: number, end: number): PlainDateTime | 
 }
 
 function readText(view: DataView, start: number, end: number): string | undefined {
-  return (view.getUint8(start) < 0x80 ? stringOfAscii(view, start, end) : undefined) ?? readOtherText(view, start, end);
+  return readShortAscii(view, start, end) ?? readOtherText(view, start, end);
+}
+
+export function readShortAscii(view: DataView, start: number, end: number): string | undefined {
+  return view.getUint8(start) < 0x80 ? stringOfAscii(view, start, end) : undefined;
 }
 
 function readOtherText(view: DataView, start: number, end: number): string | undefined {
-  const count = end - start > SHORT_TEXT ? -1 : decodeUnits(view, start, end);
+  const count = end - start > SHORT_TEXT ? -1 : decodeUnits(view, start, end, units, 0);
   return count < 0 ? readLongText(view, start, end) : stringOfUnits(count);
 }
 
@@ -130,7 +134,8 @@ export const decodeUtf8 = (bytes: Buffer): string | undefined => (isUtf8(bytes) 
 
 /** For a column that nobody reads: true if it is surely UTF-8. */
 export function isText(view: DataView, start: number, end: number): boolean {
-  if (isAscii(view, start, end) || (end - start <= SHORT_TEXT && decodeUnits(view, start, end) >= 0)) return true;
+  if (isAscii(view, start, end) || (end - start <= SHORT_TEXT && decodeUnits(view, start, end, units, 0) >= 0))
+    return true;
   return isUtf8(new Uint8Array(view.buffer, view.byteOffset + start, end - start));
 }
 
@@ -141,19 +146,22 @@ function isAscii(view: DataView, start: number, end: number): boolean {
   return at === end || ((view.getInt32(at, true) << (8 * (at + 4 - end))) & 0x80808080) === 0;
 }
 
-/** Decodes ASCII and the three-byte codes, which Japanese is made of, into `units`. Gives -1 for anything else. */
-function decodeUnits(view: DataView, start: number, end: number): number {
-  let count = 0;
+/**
+ * Decodes ASCII and the three-byte codes, which Japanese is made of, into `target` from `offset` on.
+ * Gives the offset after them, or -1 for any other bytes.
+ */
+export function decodeUnits(view: DataView, start: number, end: number, target: Uint16Array, offset: number): number {
+  let count = offset;
   let at = start;
   while (at < end) {
     const word = view.getInt32(at, true);
     if ((word & 0x80) === 0) {
-      units[count++] = word & 0x7f;
+      target[count++] = word & 0x7f;
       at++;
     } else {
       const unit = ((word & 0x0f) << 12) | ((word >> 2) & 0xfc0) | ((word >> 16) & 0x3f);
       if ((word & 0xc0c0f0) !== 0x8080e0 || unit < 0x800 || (unit & 0xf800) === 0xd800) return -1;
-      units[count++] = unit;
+      target[count++] = unit;
       at += 3;
     }
   }

@@ -1,7 +1,8 @@
 import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
 import type { RowBatch } from "../format.js";
 import { SPACE } from "./ascii.js";
-import { fastReaders, isText } from "./fast-readers.js";
+import { BatchText } from "./batch-text.js";
+import { fastReaders, isText, readShortAscii } from "./fast-readers.js";
 import type { Layout, Records } from "./records.js";
 import { isQuotedAt, type RecordScanner } from "./scanner.js";
 import type { TextColumn } from "./settings.js";
@@ -21,8 +22,11 @@ export function rowLoop(
   const row = objectLiteral(
     columns.flatMap(({ name }, index) => (wanted.includes(name) ? [[name, js`value${index}`] as const] : [])),
   );
+  const texts = columns.flatMap(({ name, type }, index) => (type === "text" && wanted.includes(name) ? [index] : []));
   const body = js`
+    ${texts.map((index) => js`const text${index} = new BatchText(scanner, ${layout.positions[index]});`)}
     return function forEach(visit) {
+      ${texts.map((index) => js`text${index}.forget();`)}
       const { bytes, view, cells, firstCells, count } = scanner;
       for (let record = 0; record < count; record++) {
         records.current = record;
@@ -35,7 +39,7 @@ export function rowLoop(
         visit(${row});
       }
     };`;
-  const bindings = { scanner, records, layout, fast: fastReaders, isText, isNull, hasText };
+  const bindings = { scanner, records, layout, fast: fastReaders, readShortAscii, BatchText, isText, isNull, hasText };
   return { forEach: evaluate("read-text", bindings, body) };
 }
 
@@ -43,7 +47,8 @@ function cellSource({ type, nullable }: TextColumn, index: number, position: num
   const cell = js`cells[first + ${2 * position}], cells[first + ${2 * position + 1}]`;
   const plain = js`records.value(${index}, ${position})`;
   if (type === "text" && !isWanted) return js`isText(view, ${cell}) || ${plain}`;
-  const value = js`fast[${type}](view, ${cell}) ?? ${plain}`;
+  const other = js`fast[${type}](view, ${cell}) ?? ${plain}`;
+  const value = type === "text" ? js`readShortAscii(view, ${cell}) ?? text${index}.at(record) ?? ${other}` : other;
   return nullable ? js`isNull(bytes, ${cell}) ? null : ${value}` : value;
 }
 

@@ -6,7 +6,7 @@ export const MAX_RECORD_BYTES = 16 * MiB;
 export const MAX_FIELDS = 32_768;
 
 /** Small enough that a batch's bytes and cells are still in the processor's cache when they are converted. */
-const BATCH_RECORDS = 512;
+export const BATCH_RECORDS = 512;
 const BATCH_CELLS = 8192;
 
 /** Readers load whole words, so this many bytes follow any cell. */
