@@ -6,7 +6,6 @@ import type * as Esbuild from "esbuild";
 import type { Bundle } from "../framework/runtime/application.js";
 import { type Fault, RequestError } from "../framework/support/errors.js";
 import { quote } from "../framework/support/wording.js";
-import { withFastDateComparisons } from "./date-comparisons.js";
 
 const load = createRequire(import.meta.url);
 
@@ -51,7 +50,7 @@ export async function bundleBatch(entry: string): Promise<Bundle> {
       logLevel: "silent",
     });
     const textOf = (path: string): string => outputFiles.find((file) => file.path === path)?.text ?? "";
-    return withFastDateComparisons({ code: textOf("/batch.js"), sourceMap: textOf("/batch.js.map") });
+    return { code: textOf("/batch.js"), sourceMap: textOf("/batch.js.map") };
   } catch (error) {
     const { errors } = error as Partial<Esbuild.BuildFailure>;
     throw errors ? new RequestError(errors.map(asFault)) : error;

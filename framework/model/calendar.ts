@@ -6,9 +6,6 @@ export const SECONDS_PER_DAY = 86_400;
 export const FIRST_EPOCH_DAY = -719_162; // 0001-01-01
 export const LAST_EPOCH_DAY = 2_932_896; // 9999-12-31
 
-/** The property that holds the number by which a date or a time compares. Bundled batches read it. */
-export const ORDINAL = "sumida.ordinal";
-
 const DAYS_BEFORE_MONTH = [0, 0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 
 const isLeapYear = (year: number): boolean => year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { show } from "../support/wording.js";
-import { FIRST_EPOCH_DAY, LAST_EPOCH_DAY, ORDINAL, pad, SECONDS_PER_DAY } from "./calendar.js";
+import { FIRST_EPOCH_DAY, LAST_EPOCH_DAY, pad, SECONDS_PER_DAY } from "./calendar.js";
 import { PlainDateTime } from "./plain-date-time.js";
 
 const SPELLING = /^(\d{4})-(\d\d)-(\d\d)[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)? ?(Z|[+-][\d:]+)$/i;
@@ -81,11 +81,6 @@ export class Instant {
 
   toJSON(): string {
     return this.toString();
-  }
-
-  /** @internal */
-  get [ORDINAL](): bigint {
-    return this.epochNanoseconds;
   }
 
   /** @internal */

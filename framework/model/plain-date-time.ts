@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { show } from "../support/wording.js";
-import { checkAmount, isTime, ORDINAL, pad, SECONDS_PER_DAY } from "./calendar.js";
+import { checkAmount, isTime, pad, SECONDS_PER_DAY } from "./calendar.js";
 import { PlainDate } from "./plain-date.js";
 
 const SPELLING = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d))?)?$/;
@@ -120,11 +120,6 @@ export class PlainDateTime {
 
   toJSON(): string {
     return this.toString();
-  }
-
-  /** @internal */
-  get [ORDINAL](): number {
-    return this.epochSecond;
   }
 
   /** @internal */

@@ -7,7 +7,6 @@ import {
   FIRST_EPOCH_DAY,
   isDate,
   LAST_EPOCH_DAY,
-  ORDINAL,
   pad,
   partsOf,
 } from "./calendar.js";
@@ -118,11 +117,6 @@ export class PlainDate {
 
   toJSON(): string {
     return this.toString();
-  }
-
-  /** @internal */
-  get [ORDINAL](): number {
-    return this.epochDay;
   }
 
   /** @internal */
