@@ -21,14 +21,29 @@ export type {
 } from "./dsl/flow.js";
 export { type Counter, counter, report } from "./dsl/scope.js";
 export type { Format, Policy } from "./formats/format.js";
+export { json } from "./formats/json/json.js";
+export type { JsonFieldOptions, JsonOptions } from "./formats/json/options.js";
 export { csv, lines, tabular } from "./formats/text/delimited.js";
 export { fixedWidth } from "./formats/text/fixed-width/fixed-width.js";
-export { type RecordKind, type RecordKindOptions, recordKind, type Section } from "./formats/text/structure/record-kind.js";
-export type { FixedWidthOptions, LayoutPart, LinesOptions, TextFieldOptions, TextOptions } from "./formats/text/options.js";
+export type {
+  FixedWidthOptions,
+  LayoutPart,
+  LinesOptions,
+  TextFieldOptions,
+  TextOptions,
+} from "./formats/text/options.js";
+export {
+  type RecordKind,
+  type RecordKindOptions,
+  recordKind,
+  type Section,
+} from "./formats/text/structure/record-kind.js";
 export { Decimal, type DecimalLike, type Rounding } from "./model/decimal.js";
 export { differences } from "./model/differences.js";
 export { type Field, type Fields, t } from "./model/field.js";
 export { Instant } from "./model/instant.js";
+export { type JoinedModel, joinedModel } from "./model/joined-model.js";
 export { type Key, type Model, model, type Row } from "./model/model.js";
 export { PlainDate } from "./model/plain-date.js";
 export { PlainDateTime } from "./model/plain-date-time.js";
+export { type SummarizedModel, summarizedModel } from "./model/summarized-model.js";

@@ -50,7 +50,8 @@ export class CellWriter extends FieldWriter {
     const text = this.encodable(nullFormat);
     const { dialect, quote: quoteMark } = this.settings;
     const misreading = this.misreading(text);
-    if (quoteMark === undefined || dialect === "asakusa" || (dialect === "legacy" && text !== "")) return this.enclose(text, misreading);
+    if (quoteMark === undefined || dialect === "asakusa" || (dialect === "legacy" && text !== ""))
+      return this.enclose(text, misreading);
     if (misreading) this.unmappable(`is null, which would be read as ${misreading}`, "Choose another nullFormat.");
     return text;
   }
@@ -60,7 +61,8 @@ export class CellWriter extends FieldWriter {
     const { commentPrefixes, separator = "" } = this.settings;
     if (!this.position.isFirst || commentPrefixes.length === 0) return undefined;
     const start = this.position.isLast ? text : text + separator;
-    const couldStart = (prefix: string): boolean => start.startsWith(prefix) || (start !== text && prefix.startsWith(start));
+    const couldStart = (prefix: string): boolean =>
+      start.startsWith(prefix) || (start !== text && prefix.startsWith(start));
     return commentPrefixes.some(couldStart) ? "a comment" : undefined;
   }
 
@@ -68,10 +70,14 @@ export class CellWriter extends FieldWriter {
     const { quote: mark, allowLinefeed } = this.settings;
     const { quoteStyle } = this.column;
     if (mark === undefined || quoteStyle === "never") {
-      if (misreading) this.unmappable(`is ${quote(text)}, which would be read as ${misreading}`, "Change it, or let it be quoted.");
-      return mark === undefined ? this.escaper.escape(text, this.position.isLast, this.unmappableIn(text)) : this.unquoted(text);
+      if (misreading)
+        this.unmappable(`is ${quote(text)}, which would be read as ${misreading}`, "Change it, or let it be quoted.");
+      return mark === undefined
+        ? this.escaper.escape(text, this.position.isLast, this.unmappableIn(text))
+        : this.unquoted(text);
     }
-    const isQuoted = quoteStyle === "always" || prefersQuotes || misreading || this.specials.some((special) => text.includes(special));
+    const isQuoted =
+      quoteStyle === "always" || prefersQuotes || misreading || this.specials.some((special) => text.includes(special));
     if (!isQuoted) return text;
     for (let at = allowLinefeed ? -1 : text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) {
       this.unmappableIn(text)("a line feed", "Remove it, or set allowLinefeed: true.");

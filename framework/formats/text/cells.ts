@@ -14,13 +14,7 @@ export const MAX_FIELDS = 32_768;
 
 /** Why a record cannot be cut into cells. */
 export type Flaw =
-  | "open-quote"
-  | "text-after-quote"
-  | "quoted-linefeed"
-  | "bad-escape"
-  | "no-line-end"
-  | "too-long"
-  | "too-many-fields";
+  "open-quote" | "text-after-quote" | "quoted-linefeed" | "bad-escape" | "no-line-end" | "too-long" | "too-many-fields";
 
 /** The bytes that a scanner has at hand. An LF follows them, so that no search runs past their end. */
 export interface Window {

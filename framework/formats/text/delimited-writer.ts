@@ -24,7 +24,13 @@ export function delimitedWriter(
   constantStyle: QuoteStyle = settings.field.quoteStyle,
 ): (row: AnyRow) => void {
   const { encode, writeBare } = settings.charset.encoding;
-  const constant = { ...settings.field, type: "text", nullable: false, nullFormat: null, quoteStyle: constantStyle } as const;
+  const constant = {
+    ...settings.field,
+    type: "text",
+    nullable: false,
+    nullFormat: null,
+    quoteStyle: constantStyle,
+  } as const;
   const writers = fields.map((field, index) => {
     const column = typeof field === "object" && field ? field : { ...constant, name: "the heading", heading: "" };
     return new CellWriter(column, settings, context, { isFirst: index === 0, isLast: index === fields.length - 1 });
@@ -79,7 +85,10 @@ function cellSource(field: Field, writer: CellWriter, index: number, settings: T
   if (typeof field === "string") return js`value = ${field}; ${plain}`;
   const isQuoted = field.quoteStyle === "always";
   const isCommentLike = index === 0 && settings.commentPrefixes.length > 0;
-  const fast = isCommentLike || (isQuoted && settings.quote !== '"') ? undefined : fastSource(writer, index, isQuoted ? js`at + 1` : js`at`, settings);
+  const fast =
+    isCommentLike || (isQuoted && settings.quote !== '"')
+      ? undefined
+      : fastSource(writer, index, isQuoted ? js`at + 1` : js`at`, settings);
   const keep = isQuoted ? js`view.setUint8(at, ${QUOTE}); view.setUint8(end, ${QUOTE}); at = end + 1;` : js`at = end;`;
   const isNullNothing = field.nullFormat === "" && !isCommentLike && !(isQuoted && settings.dialect === "asakusa");
   return js`
@@ -89,15 +98,25 @@ function cellSource(field: Field, writer: CellWriter, index: number, settings: T
     else ${plain}`;
 }
 
-function fastSource({ column, spelling }: CellWriter, index: number, at: Code, settings: TextSettings): Code | undefined {
+function fastSource(
+  { column, spelling }: CellWriter,
+  index: number,
+  at: Code,
+  settings: TextSettings,
+): Code | undefined {
   const { type, nullFormat, escapeFormulas } = column;
   const specials = specialsOf(settings);
   const mayLookNull = nullFormat && settings.dialect === "sumida";
-  if (specials.some((mark) => mark > "\x7f") || (mayLookNull && type !== "text" && spelling.parse(nullFormat) !== undefined)) return undefined;
+  if (
+    specials.some((mark) => mark > "\x7f") ||
+    (mayLookNull && type !== "text" && spelling.parse(nullFormat) !== undefined)
+  )
+    return undefined;
   if (type === "text") {
     const bare = js`writeBare(view, ${at}, value, stops)`;
     return escapeFormulas ? undefined : mayLookNull ? js`value === ${nullFormat} ? ${DECLINED} : ${bare}` : bare;
   }
-  if (spelling.write && !specials.some((mark) => FAST_ALPHABET.includes(mark))) return js`fast${index}(view, ${at}, value)`;
+  if (spelling.write && !specials.some((mark) => FAST_ALPHABET.includes(mark)))
+    return js`fast${index}(view, ${at}, value)`;
   return js`writeShort(view, ${at}, writers[${index}].spell(value))`;
 }

@@ -50,7 +50,11 @@ export function lines<R>(model: Model<R>, options?: LinesOptions<NoInfer<R>>): F
 function arrangeDelimited(definition: Definition): Arrangement | Fault[] {
   const { options } = definition;
   if (!options.structure) return arrangeTable(definition);
-  const faults = needless(options, ["header", "columns", "headerQuoteStyle"], "a file with a structure has no line of headings");
+  const faults = needless(
+    options,
+    ["header", "columns", "headerQuoteStyle"],
+    "a file with a structure has no line of headings",
+  );
   return faults.length > 0 ? faults : arrangeStructure(definition, options.structure, delimitedLayouts(definition));
 }
 
@@ -68,7 +72,12 @@ function arrangeTable(definition: Definition): Arrangement {
     faults: bothWays([...checkHeadings(columns, definition), ...checkFieldSettings(columns, settings)]),
     isNeverEmpty: writesHeader && dialect !== "asakusa",
     opener(records, wanted) {
-      const headerReader = new HeaderReader(records, model.name, new DelimitedReader(records, columns, layout), headings);
+      const headerReader = new HeaderReader(
+        records,
+        model.name,
+        new DelimitedReader(records, columns, layout),
+        headings,
+      );
       const bodies = new Map<string, Body>();
       return async (stream, isFirstSpan) => {
         const found = await headerReader.read(stream, isFirstSpan);
@@ -85,7 +94,12 @@ function arrangeTable(definition: Definition): Arrangement {
       begin() {
         if (writesHeader) delimitedWriter(headings, settings, out, context, settings.headerQuoteStyle)({});
       },
-      write: delimitedWriter(layout.slots.map((slot) => columns[slot] ?? null), settings, out, context),
+      write: delimitedWriter(
+        layout.slots.map((slot) => columns[slot] ?? null),
+        settings,
+        out,
+        context,
+      ),
     }),
   };
 }
@@ -93,7 +107,8 @@ function arrangeTable(definition: Definition): Arrangement {
 function checkHeadings(columns: readonly TextColumn[], { options, settings }: Definition): Fault[] {
   const { header, dialect } = settings;
   if (columns.length === 0) return [{ code: "no-columns", problem: "the model has no fields" }];
-  const isByName = options.columns || header === "match" || (dialect === "sumida" && (header === "auto" || header === "skip"));
+  const isByName =
+    options.columns || header === "match" || (dialect === "sumida" && (header === "auto" || header === "skip"));
   const headings = isByName ? columns.map((column) => column.heading) : [];
   const unusable = [...repeated(headings), ...headings.filter((heading) => fold(heading) === "")].map((heading) => ({
     code: "bad-heading",
@@ -125,7 +140,8 @@ function delimitedLayouts({ settings, options }: Definition): Layouts {
           ...(tag?.includes(settings.separator ?? "") ? [badOption(`the tag ${quote(tag)} holds the separator`)] : []),
         ],
         reader: (records) => new DelimitedReader(records, columns, { slots, owner: `the record ${quote(model.name)}` }),
-        writer: (out, context) => delimitedWriter(tag === undefined ? columns : [tag, ...columns], settings, out, context),
+        writer: (out, context) =>
+          delimitedWriter(tag === undefined ? columns : [tag, ...columns], settings, out, context),
       };
     },
     hasTag(record, tag) {

@@ -40,7 +40,13 @@ export const diagnoseOddQuote = (record: string): Fault => ({
 });
 
 /** `owner` is what sets the number, such as "the header". */
-export function diagnoseCount(found: number, expected: number, owner: string, record: string, settings: TextSettings): Fault {
+export function diagnoseCount(
+  found: number,
+  expected: number,
+  owner: string,
+  record: string,
+  settings: TextSettings,
+): Fault {
   const verb = settings.quote === undefined ? "escape" : "quote";
   const remedy =
     found > expected
@@ -76,7 +82,12 @@ export const diagnoseNull = (text: string): Fault => ({
   remedy: "Fill it in, or make the field nullable().",
 });
 
-export function diagnoseValue(text: string, { heading }: TextColumn, spelling: Spelling, settings: TextSettings): Fault {
+export function diagnoseValue(
+  text: string,
+  { heading }: TextColumn,
+  spelling: Spelling,
+  settings: TextSettings,
+): Fault {
   const { problem, remedy } = spelling.diagnose(text);
   const code = "malformed-value";
   if (text === "") return { code, problem, remedy: 'Fill it in, or set nullFormat: "" to read it as null.' };

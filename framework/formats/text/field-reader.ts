@@ -19,7 +19,8 @@ export class FieldReader {
   ) {
     const { type, values, nullFormat, trimInput, escapeFormulas } = column;
     this.spelling = spellingFor(type, values, settings.valueDialect, timeZone);
-    if (type === "text") this.fast = trimInput || escapeFormulas || nullFormat ? undefined : settings.charset.encoding.read;
+    if (type === "text")
+      this.fast = trimInput || escapeFormulas || nullFormat ? undefined : settings.charset.encoding.read;
     else this.fast = nullFormat && this.spelling.parse(nullFormat) !== undefined ? undefined : this.spelling.read;
   }
 
@@ -28,7 +29,8 @@ export class FieldReader {
     const { type, nullable, nullFormat, trimInput, escapeFormulas } = this.column;
     const { dialect, valueDialect } = this.settings;
     const text = trimInput ? trimmed(field) : field;
-    const ignoresSpace = type !== "text" && (dialect === "sumida" || (valueDialect === "legacy-csv" && type !== "boolean"));
+    const ignoresSpace =
+      type !== "text" && (dialect === "sumida" || (valueDialect === "legacy-csv" && type !== "boolean"));
     const core = !ignoresSpace ? text : dialect === "sumida" ? text.trim() : trimmed(text);
     const isNullText = (text === nullFormat || core === nullFormat) && (nullable || nullFormat !== "");
     if (isNullText && !(isQuoted && dialect === "sumida")) return null;

@@ -47,7 +47,8 @@ export class HeaderReader {
     records.current = 0;
     if (header === "match") return this.search(stream);
     if (header === "nothing" || !(await this.nextRow(stream))) return this.inOrder.layout;
-    if (header === "force" && records.flaw) throw records.error(diagnoseFlaw(records.flaw, records.original, this.settings));
+    if (header === "force" && records.flaw)
+      throw records.error(diagnoseFlaw(records.flaw, records.original, this.settings));
     const named = header !== "force" && dialect === "sumida" ? this.recognize() : undefined;
     if (header === "force" || named || (dialect !== "sumida" && this.matchesInOrder())) {
       if (isReporting) records.isWellFramed();
@@ -79,7 +80,10 @@ export class HeaderReader {
     if (records.flaw || !agrees || cells.length === names.length) return agrees && !records.flaw;
     const policy = cells.length < names.length ? onLessInput : onMoreInput;
     if (!isTolerant(policy)) return false;
-    this.settle(policy, diagnoseCount(cells.length, names.length, this.inOrder.layout.owner, records.original, settings));
+    this.settle(
+      policy,
+      diagnoseCount(cells.length, names.length, this.inOrder.layout.owner, records.original, settings),
+    );
     return true;
   }
 
@@ -150,7 +154,8 @@ export class HeaderReader {
   }
 
   private settle(policy: "error" | "report" | "ignore", fault: Fault): void {
-    if (policy === "error" || this.isReporting) tolerate(policy, () => this.records.placed(fault), this.records.context);
+    if (policy === "error" || this.isReporting)
+      tolerate(policy, () => this.records.placed(fault), this.records.context);
   }
 
   /** A title is free text. Several filled cells that all fit the model are more likely a row, which must not be lost. */

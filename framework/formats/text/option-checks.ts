@@ -80,7 +80,8 @@ const DELIMITED = {
     escapeCharacter: aMark,
     escapeSequence: expecting(
       'a map from one character to one character or null, such as { t: "\\t", N: null }',
-      (value) => (isObject(value) ? Object.entries(value).every(isSequence) : Array.isArray(value) && value.every(isSequence)),
+      (value) =>
+        isObject(value) ? Object.entries(value).every(isSequence) : Array.isArray(value) && value.every(isSequence),
     ),
     escapeLineSeparator: aBoolean,
   },
@@ -105,8 +106,15 @@ export const RULES: Readonly<Record<FormatName, Record<"file" | "field", OptionR
 };
 
 /** Of `names`, the options that are set although they can have no effect. */
-export function needless(options: AnyOptions, names: readonly (keyof AnyOptions)[], why: string, remedy = "Leave it out."): Fault[] {
-  return names.filter((name) => options[name] !== undefined).map((name) => badOption(`${name} is set, but ${why}`, remedy));
+export function needless(
+  options: AnyOptions,
+  names: readonly (keyof AnyOptions)[],
+  why: string,
+  remedy = "Leave it out.",
+): Fault[] {
+  return names
+    .filter((name) => options[name] !== undefined)
+    .map((name) => badOption(`${name} is set, but ${why}`, remedy));
 }
 
 export function checkMarks(format: FormatName, options: AnyOptions, settings: TextSettings): Fault[] {
@@ -117,7 +125,9 @@ export function checkMarks(format: FormatName, options: AnyOptions, settings: Te
   return [
     ...(format === "csv" ? needless(options, ["escapeCharacter"], "csv has quotes instead", "Use tabular.") : []),
     ...(isLegacyTsv ? needless(options, ["escapeCharacter"], "the legacy dialect has its own escapes") : []),
-    ...(options.escapeCharacter ? [] : needless(options, ["escapeSequence", "escapeLineSeparator"], "escapeCharacter is not", "Set both.")),
+    ...(options.escapeCharacter
+      ? []
+      : needless(options, ["escapeSequence", "escapeLineSeparator"], "escapeCharacter is not", "Set both.")),
     ...(hasQuoteOptions ? [] : needless(options, ["quoteCharacter"], "this format has no quotes", "Use csv.")),
     ...repeated(marks).map((mark) =>
       badOption(`${quote(mark)} is both the separator and the quote or escape`, "Choose two characters."),
@@ -143,15 +153,23 @@ export function checkFieldSettings(columns: readonly TextColumn[], settings: Tex
       ...checkValueOptions(column.type, column.values, settings.valueDialect),
       ...checkQuoting(column, settings),
     ];
-    return within(`field ${quote(column.name)}`, faults.filter(({ problem }) => !told.has(problem) && told.add(problem)));
+    return within(
+      `field ${quote(column.name)}`,
+      faults.filter(({ problem }) => !told.has(problem) && told.add(problem)),
+    );
   });
 }
 
 function checkQuoting({ nullFormat, quoteStyle }: TextColumn, settings: TextSettings): Fault[] {
   if (settings.quote === undefined) {
-    return quoteStyle === "always" ? [badOption('quoteStyle is "always", but this format has no quotes', "Use csv.")] : [];
+    return quoteStyle === "always"
+      ? [badOption('quoteStyle is "always", but this format has no quotes', "Use csv.")]
+      : [];
   }
   const specials = [settings.separator, settings.quote, "\r", "\n"];
-  if (settings.dialect !== "sumida" || !nullFormat || !specials.some((mark) => mark && nullFormat.includes(mark))) return [];
-  return [badOption(`nullFormat ${quote(nullFormat)} needs quotes, and what is quoted is not null`, "Choose other text.")];
+  if (settings.dialect !== "sumida" || !nullFormat || !specials.some((mark) => mark && nullFormat.includes(mark)))
+    return [];
+  return [
+    badOption(`nullFormat ${quote(nullFormat)} needs quotes, and what is quoted is not null`, "Choose other text."),
+  ];
 }

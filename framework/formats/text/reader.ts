@@ -44,7 +44,12 @@ export class TextReader implements RowReader {
   get extent(): Extent | undefined {
     const { start, scanner, before } = this;
     if (start === undefined) return undefined;
-    return { start, end: scanner.offset, lines: scanner.line - 1 - before.lines, records: scanner.records - before.records };
+    return {
+      start,
+      end: scanner.offset,
+      lines: scanner.line - 1 - before.lines,
+      records: scanner.records - before.records,
+    };
   }
 
   get line(): number {
@@ -90,7 +95,8 @@ export class TextReader implements RowReader {
     const { charset, skipFirstLines } = this.settings;
     await stream.fill(SIGNATURE_BYTES);
     if (!charset.transcoding) checkSignature(scanner.bytes.subarray(0, scanner.length), charset, this.records.file);
-    if (charset.byteOrderMark !== "never" && startsWith(scanner, 0, BYTE_ORDER_MARK)) scanner.at = BYTE_ORDER_MARK.length;
+    if (charset.byteOrderMark !== "never" && startsWith(scanner, 0, BYTE_ORDER_MARK))
+      scanner.at = BYTE_ORDER_MARK.length;
     await stream.skipLines(skipFirstLines);
   }
 

@@ -120,7 +120,8 @@ export class Records {
 
   /** For a field that gave no value: null if that is tolerated, or `undefined` if the record was rejected. */
   malformed({ name, nullable, onMalformedInput }: TextColumn, describe: () => Fault): Value | null | undefined {
-    if (nullable || !isTolerant(onMalformedInput)) return this.settle(onMalformedInput, describe, name) ? null : undefined;
+    if (nullable || !isTolerant(onMalformedInput))
+      return this.settle(onMalformedInput, describe, name) ? null : undefined;
     const fault = describe();
     const why = `onMalformedInput: "${onMalformedInput}" gives null, and the property is not nullable()`;
     this.turnAway(onMalformedInput, { ...fault, details: [...(fault.details ?? []), why] }, name);

@@ -1,7 +1,9 @@
 // The loops over a scanner's batch, generated for one model so that rows have one shape and call sites one reader.
 import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
 import { SPACE } from "../ascii.js";
+import { readShortAscii } from "../charsets/utf8.js";
 import type { RowBatch } from "../format.js";
+import { BatchText } from "./batch-text.js";
 import { CUT_SHORT, NULL_SEQUENCE, QUOTED, tagAt } from "./cells.js";
 import { type DelimitedReader, UNNAMED } from "./delimited-reader.js";
 import type { FieldReader } from "./field-reader.js";
@@ -18,12 +20,19 @@ export function rowSource(columns: readonly TextColumn[], fieldSource: (name: st
 
 function placeSource({ from, type }: TextColumn): Code {
   if (from === undefined) return js`null`;
-  const place = { fileName: js`records.file`, lineNumber: js`records.line`, recordNumber: js`records.recordNumber` }[from];
+  const place = { fileName: js`records.file`, lineNumber: js`records.line`, recordNumber: js`records.recordNumber` }[
+    from
+  ];
   return type === "long" ? js`BigInt(${place})` : place;
 }
 
 /** Every record goes through `reader`, whose columns are `inFile`. */
-export function plainLoop(records: Records, reader: RecordReader, inFile: readonly string[], wanted: readonly TextColumn[]): RowBatch {
+export function plainLoop(
+  records: Records,
+  reader: RecordReader,
+  inFile: readonly string[],
+  wanted: readonly TextColumn[],
+): RowBatch {
   const body = js`
     return function forEach(visit) {
       for (let record = 0; record < records.scanner.count; record++) {
@@ -49,15 +58,20 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
     ...(settings.passesOverEmptyRows ? [js`&& (hasText(bytes, cells, first, ${width}) || !records.isBlank())`] : []),
     ...layout.slots.flatMap((slot, position) => (slot === UNNAMED ? [js`&& isEmpty(bytes, ${cellAt(position)})`] : [])),
   ];
+  const isWanted = ({ column }: FieldReader): boolean => wanted.some(({ name }) => name === column.name);
+  const texts = [...fields.entries()].flatMap(([index, field]) =>
+    field.column.type === "text" && isWanted(field) ? [index] : [],
+  );
   const reads = fields.map((field, index) => {
-    const isWanted = wanted.some(({ name }) => name === field.column.name);
     const plain = js`reader.value(${index}, ${positions[index]})`;
     return js`
-      const value${index} = ${valueSource(field, index, cellAt(positions[index]), plain, isWanted)};
+      const value${index} = ${valueSource(field, index, cellAt(positions[index]), plain, isWanted(field))};
       ${settings.canReject ? js`if (value${index} === undefined) continue;` : []}`;
   });
   const body = js`
+    ${texts.map((index) => js`const text${index} = new BatchText(scanner, ${positions[index]}, encoding);`)}
     return function forEach(visit) {
+      ${texts.map((index) => js`text${index}.forget();`)}
       const { bytes, view, cells, firstCells, count } = scanner;
       for (let record = 0; record < count; record++) {
         records.current = record;
@@ -72,14 +86,19 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
         visit(row);
       }
     };`;
-  const { isText } = settings.charset.encoding;
+  const { encoding } = settings.charset;
   const fast = Object.fromEntries(fields.map((field, index) => [`fast${index}`, field.fast]));
-  const bindings = { scanner, records, reader, isText, isEmpty, isFilled, hasText, ...fast };
+  const helpers = { BatchText, readShortAscii, isText: encoding.isText, isEmpty, isFilled, hasText };
+  const bindings = { scanner, records, reader, encoding, ...helpers, ...fast };
   return { forEach: evaluate("read-text", bindings, body) };
 }
 
 function valueSource({ column, fast }: FieldReader, index: number, cell: Code, plain: Code, isWanted: boolean): Code {
-  const quick = column.type === "text" && !isWanted ? js`isText(view, ${cell}) || ${plain}` : js`fast${index}(view, ${cell}) ?? ${plain}`;
+  const any = js`fast${index}(view, ${cell}) ?? ${plain}`;
+  const text = isWanted
+    ? js`readShortAscii(view, ${cell}) ?? text${index}.at(record) ?? ${any}`
+    : js`isText(view, ${cell}) || ${plain}`;
+  const quick = column.type === "text" ? text : any;
   const empty = column.nullable && column.nullFormat === "" ? js`isEmpty(bytes, ${cell}) ? null : ${plain}` : plain;
   return js`isFilled(${cell}) ? ${fast ? quick : plain} : ${empty}`;
 }

@@ -6,7 +6,7 @@ import { findMarks, marks, NO_MORE_MARKS } from "./marks.js";
 import type { TextSettings } from "./settings.js";
 
 /** Small enough that a batch's bytes and cells are still in the processor's cache when they are converted. */
-const BATCH_RECORDS = 512;
+export const BATCH_RECORDS = 512;
 const BATCH_CELLS = 8192;
 
 /** Readers load whole words, so this many bytes follow any cell. The careful framer looks no further ahead either. */

@@ -135,7 +135,11 @@ export function overridden<S extends FieldSettings>(settings: S, options: TextFi
 }
 
 /** The model's properties with their settings. Each of `fields` overrides the file's settings and the one before it. */
-export function textColumnsOf(model: AnyModel, settings: TextSettings, ...fields: AnyOptions["fields"][]): TextColumn[] {
+export function textColumnsOf(
+  model: AnyModel,
+  settings: TextSettings,
+  ...fields: AnyOptions["fields"][]
+): TextColumn[] {
   const layers = fields.map((options) => new Map(Object.entries(options ?? {})));
   return columnsOf(model).map((column) => {
     let result: TextColumn = { ...column, ...settings.field, heading: column.name };

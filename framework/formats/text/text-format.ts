@@ -12,7 +12,14 @@ import { transcodeFrom } from "../transcoded.js";
 import { checkMarks, RULES } from "./option-checks.js";
 import { type BodyOpener, TextReader } from "./reader.js";
 import type { Records } from "./records.js";
-import { type AnyOptions, type FormatName, settingsOf, type TextColumn, type TextSettings, textColumnsOf } from "./settings.js";
+import {
+  type AnyOptions,
+  type FormatName,
+  settingsOf,
+  type TextColumn,
+  type TextSettings,
+  textColumnsOf,
+} from "./settings.js";
 
 /** A format whose options are each of the right kind. */
 export interface Definition {
@@ -52,7 +59,10 @@ export function textFormat<R>(
   const options: AnyOptions = given ?? {};
   const { description, canReject } = survey(name, options);
   const broken = (faults: Fault[]): Format<R> => defineFormat(model, unusableCodec(description, canReject, faults));
-  const mistakes = [...checkOptions(given, RULES[name].file), ...checkFieldOptions(options.fields, columnsOf(model), RULES[name].field)];
+  const mistakes = [
+    ...checkOptions(given, RULES[name].file),
+    ...checkFieldOptions(options.fields, columnsOf(model), RULES[name].field),
+  ];
   if (mistakes.length > 0) return broken(mistakes);
 
   const settings = settingsOf(name, options, canReject);
@@ -74,7 +84,12 @@ export function textFormat<R>(
     isEmptyWithoutRows: !arrangement.isNeverEmpty && !options.byteOrderMark,
     needsPositions: canReject || columns.some(({ from }) => from === "lineNumber" || from === "recordNumber"),
     reader: (wanted, context) =>
-      new TextReader(settings, context, (records) => arrangement.opener(records, columns.filter((column) => wanted.includes(column.name)))),
+      new TextReader(settings, context, (records) =>
+        arrangement.opener(
+          records,
+          columns.filter((column) => wanted.includes(column.name)),
+        ),
+      ),
     writer: (out, context) => fileWriter(arrangement.writer(out, context), out, settings),
   });
 }
@@ -100,7 +115,11 @@ function unusableCodec(description: string, canReject: boolean, faults: readonly
 }
 
 /** Adds the byte order mark, and transcodes. */
-function fileWriter({ begin, write, end }: RecordsWriter, out: ByteWriter, { charset, byteOrderMark }: TextSettings): RowWriter {
+function fileWriter(
+  { begin, write, end }: RecordsWriter,
+  out: ByteWriter,
+  { charset, byteOrderMark }: TextSettings,
+): RowWriter {
   const transcoding =
     <T>(write: (argument: T) => void) =>
     (argument: T): void => {

@@ -63,7 +63,8 @@ function checkFile(options: AnyOptions, { charset, lineEnd, recordLength, maxRec
   if (recordLength === undefined) faults.push(badOption("recordLength is missing", "Give it in bytes."));
   else if (recordLength > maxRecordSize) faults.push(badOption("recordLength is over maxRecordSize", "Raise that."));
   if (!options.layout === !options.structure) faults.push(badOption("it needs either a layout or a structure"));
-  if (charset.transcoding) faults.push(badOption(`widths cannot be measured in ${charset.name}`, "Choose another charset."));
+  if (charset.transcoding)
+    faults.push(badOption(`widths cannot be measured in ${charset.name}`, "Choose another charset."));
   const byLines = ["skipFirstLines", "skipLastLines", "commentPrefix"] as const;
   return [...faults, ...(lineEnd === "" ? needless(options, byLines, "the file has no lines") : [])];
 }

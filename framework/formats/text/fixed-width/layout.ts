@@ -1,6 +1,7 @@
 // Where the parts of a fixed-width record are, in bytes.
-import { type AnyModel, namesOf } from "../../../model/model.js";
+
 import { kindOf } from "../../../model/field.js";
+import { type AnyModel, namesOf } from "../../../model/model.js";
 import { repeated, sum } from "../../../support/collections.js";
 import type { Fault } from "../../../support/errors.js";
 import { aBoolean, aText, checkOptions, isObject, oneOf } from "../../../support/options.js";
@@ -35,12 +36,20 @@ export interface FixedLayout {
 }
 
 const PART_RULES: Readonly<Record<string, OptionRules>> = {
-  property: { ...FIXED_FIELD_RULES, property: aText, width: aSize, align: oneOf("left", "right"), pad: aMark, truncate: aBoolean },
+  property: {
+    ...FIXED_FIELD_RULES,
+    property: aText,
+    width: aSize,
+    align: oneOf("left", "right"),
+    pad: aMark,
+    truncate: aBoolean,
+  },
   constant: { constant: aPrefix },
   filler: { filler: aSize, pad: aMark },
 };
 
-export const isNumber = ({ type }: TextColumn): boolean => ["int", "long", "float", "double", "decimal"].includes(kindOf(type));
+export const isNumber = ({ type }: TextColumn): boolean =>
+  ["int", "long", "float", "double", "decimal"].includes(kindOf(type));
 
 /** `properties` are those that the layout must place, each once. */
 export function layoutOf(
@@ -53,7 +62,9 @@ export function layoutOf(
   const { charset, recordLength = 0 } = settings;
   const { encode } = charset.encoding;
   const template = Buffer.alloc(recordLength, " ");
-  const mistakes = parts.flatMap((part, index) => within(`layout part ${index + 1}`, checkPart(part, properties, settings)));
+  const mistakes = parts.flatMap((part, index) =>
+    within(`layout part ${index + 1}`, checkPart(part, properties, settings)),
+  );
   if (mistakes.length > 0) return { columns: [], constants: [], template, faults: mistakes };
 
   const columns: FixedColumn[] = [];
@@ -61,7 +72,12 @@ export function layoutOf(
   const widths: number[] = [];
   let offset = 0;
   for (const part of tag === undefined ? parts : [{ constant: tag }, ...parts]) {
-    const bytes = "constant" in part ? encode(part.constant) : "filler" in part ? padding(part.pad ?? " ", part.filler, settings) : undefined;
+    const bytes =
+      "constant" in part
+        ? encode(part.constant)
+        : "filler" in part
+          ? padding(part.pad ?? " ", part.filler, settings)
+          : undefined;
     if ("property" in part) columns.push(columnOf(part, offset, properties));
     if ("constant" in part) constants.push({ offset, text: part.constant, bytes: encode(part.constant) });
     if (bytes && offset + bytes.length <= recordLength) template.set(bytes, offset);
@@ -73,7 +89,9 @@ export function layoutOf(
   const faults = [
     ...(offset === recordLength ? [] : [wrongLength(widths, recordLength)]),
     ...repeated(placed).map((name) => badOption(`the layout has ${quote(name)} more than once`)),
-    ...unplaced.map((name) => badOption(`the layout lacks ${quote(name)}, which the model ${quote(model.name)} has`, "Give it a part.")),
+    ...unplaced.map((name) =>
+      badOption(`the layout lacks ${quote(name)}, which the model ${quote(model.name)} has`, "Give it a part."),
+    ),
     ...columns.flatMap((column) => within(`field ${quote(column.name)}`, checkPadding(column))),
     ...checkFieldSettings(columns, settings),
   ];
@@ -86,10 +104,15 @@ export function padding(pad: string, width: number, { charset }: TextSettings): 
   return Buffer.alloc(width, " ").fill(unit, 0, width - (width % unit.length));
 }
 
-function columnOf(part: PropertyPart<Record<string, unknown>>, offset: number, properties: readonly TextColumn[]): FixedColumn {
+function columnOf(
+  part: PropertyPart<Record<string, unknown>>,
+  offset: number,
+  properties: readonly TextColumn[],
+): FixedColumn {
   const column = overridden(properties.find(({ name }) => name === part.property) as TextColumn, part);
   const { width, align = isNumber(column) ? "right" : "left", truncate = false } = part;
-  const isDigits = isNumber(column) && column.type !== "float" && column.type !== "double" && !column.values.numberFormat;
+  const isDigits =
+    isNumber(column) && column.type !== "float" && column.type !== "double" && !column.values.numberFormat;
   return { ...column, offset, width, align, truncate, pad: part.pad ?? (isDigits && align === "right" ? "0" : " ") };
 }
 
@@ -106,7 +129,10 @@ function checkPart(part: unknown, properties: readonly TextColumn[], { charset }
     return [{ code: "unknown-property", problem: `it names ${quote(property)}`, remedy: suggest(property, names) }];
   }
   if (kind === "property" && width === undefined) return [badOption("it has no width", "Give its width in bytes.")];
-  return checkEncodable([constant, pad].filter((text) => typeof text === "string"), charset);
+  return checkEncodable(
+    [constant, pad].filter((text) => typeof text === "string"),
+    charset,
+  );
 }
 
 function checkPadding(column: FixedColumn): Fault[] {
@@ -114,15 +140,21 @@ function checkPadding(column: FixedColumn): Fault[] {
   if (type === "text") return [];
   if (truncate) return [badOption(`it is ${type}, and only text is ever cut to fit`, "Leave out truncate.")];
   if (pad === "0" && isNumber(column) && values.numberFormat) {
-    return [badOption("it has both a numberFormat and zeros for padding", 'Put the zeros in the pattern, as in "0000.00".')];
+    return [
+      badOption("it has both a numberFormat and zeros for padding", 'Put the zeros in the pattern, as in "0000.00".'),
+    ];
   }
   const isLeadingZero = pad === "0" && align === "right" && isNumber(column);
   const couldBeValue = /[\p{L}\p{N}.,+-]/u.test(pad) && !isLeadingZero;
-  return couldBeValue ? [badOption(`the pad ${quote(pad)} could not be told from the value`, "Pad it with spaces.")] : [];
+  return couldBeValue
+    ? [badOption(`the pad ${quote(pad)} could not be told from the value`, "Pad it with spaces.")]
+    : [];
 }
 
 const wrongLength = (widths: readonly number[], recordLength: number): Fault =>
   badOption(
     `the layout takes ${plural(sum(widths), "byte")} (${widths.join(" + ")}), but recordLength is ${recordLength}`,
-    sum(widths) < recordLength ? `Correct a width, or add { filler: ${recordLength - sum(widths)} }.` : "Correct a width.",
+    sum(widths) < recordLength
+      ? `Correct a width, or add { filler: ${recordLength - sum(widths)} }.`
+      : "Correct a width.",
   );

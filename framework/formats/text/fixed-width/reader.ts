@@ -72,7 +72,12 @@ export class FixedReader implements RecordReader {
     if (lineEnd === "" && (records.bytes.includes(LF) || records.bytes.includes(CR))) {
       // The records after it are out of step too, so no policy applies.
       const remedy = 'If the records have line ends, leave out lineSeparator: "none". Otherwise check recordLength.';
-      throw records.error({ code: "line-end", problem: "the record holds a line end", remedy, details: showRecord(records.original) });
+      throw records.error({
+        code: "line-end",
+        problem: "the record holds a line end",
+        remedy,
+        details: showRecord(records.original),
+      });
     }
     const found = this.end - this.start;
     if (found === length) return true;
@@ -131,7 +136,12 @@ export class FixedReader implements RecordReader {
     const { offset, width } = column;
     const details = [`bytes ${offset + 1} to ${offset + width} of: ${quote(this.records.original)}`];
     if (this.isCut(column)) {
-      return { code: "malformed-value", problem: "the record ends in the middle of it", remedy: "Complete the record.", details };
+      return {
+        code: "malformed-value",
+        problem: "the record ends in the middle of it",
+        remedy: "Complete the record.",
+        details,
+      };
     }
     const text = this.text(column);
     if (text !== undefined) return { ...this.fields[index].diagnose(text, isNull), details };

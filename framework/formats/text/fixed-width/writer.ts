@@ -9,7 +9,12 @@ import { FieldWriter } from "../field-writer.js";
 import type { TextSettings } from "../settings.js";
 import { type FixedColumn, type FixedLayout, isNumber, padding } from "./layout.js";
 
-export function fixedWriter(layout: FixedLayout, settings: TextSettings, out: ByteWriter, context: CodecContext): (row: AnyRow) => void {
+export function fixedWriter(
+  layout: FixedLayout,
+  settings: TextSettings,
+  out: ByteWriter,
+  context: CodecContext,
+): (row: AnyRow) => void {
   const { encode } = settings.charset.encoding;
   const blank = Buffer.concat([layout.template, Buffer.from(settings.lineEnd)]);
   const writers = layout.columns.map((column) => new PartWriter(column, settings, context));
@@ -60,9 +65,15 @@ class PartWriter extends FieldWriter {
 
   private textOf(value: Value | null): string {
     const { nullFormat } = this.column;
-    if (value === null && nullFormat === null) this.unmappable("is null, which this format cannot write", "Set nullFormat.");
+    if (value === null && nullFormat === null)
+      this.unmappable("is null, which this format cannot write", "Set nullFormat.");
     const text = this.encodable(value === null ? (nullFormat ?? "") : this.spell(value));
-    if (value !== null && text !== "" && text === nullFormat && !(this.isZeroPadded && text.length < this.column.width)) {
+    if (
+      value !== null &&
+      text !== "" &&
+      text === nullFormat &&
+      !(this.isZeroPadded && text.length < this.column.width)
+    ) {
       this.unmappable(`is ${quote(text)}, which would be read as null`, "Choose another nullFormat.");
     }
     return text.replace(/\r\n?|\n/g, () => {
@@ -88,7 +99,8 @@ class PartWriter extends FieldWriter {
     throw new SumidaError({
       code: "too-wide",
       problem: `${quote(name)} is ${quote(text)}, which takes ${plural(bytes.length, "byte")}, but its width is ${width}`,
-      remedy: type === "text" ? "Shorten it, or set truncate: true to cut it." : "Correct the value, or widen the field.",
+      remedy:
+        type === "text" ? "Shorten it, or set truncate: true to cut it." : "Correct the value, or widen the field.",
     });
   }
 }

@@ -39,7 +39,10 @@ const SECTION_RULES = {
 
 const KIND_RULES = {
   tag: aPrefix,
-  counts: aMapTo('"details", "groups" or "records"', (what) => what === "details" || what === "groups" || what === "records"),
+  counts: aMapTo(
+    '"details", "groups" or "records"',
+    (what) => what === "details" || what === "groups" || what === "records",
+  ),
   totals: aMapTo("properties of the details", (name) => typeof name === "string"),
   defaults: anObject,
   when: aMapTo("text, numbers or booleans", (value) => ["string", "number", "boolean"].includes(typeof value)),
@@ -54,9 +57,14 @@ export function arrangeStructure(definition: Definition, file: Section, layouts:
   if (mistakes.length > 0) return mistakes;
 
   const widest = Math.max(...kindsOf(declared).map(({ model }) => columnsOf(model).length));
-  const resolve = (kinds: readonly DeclaredKind[]): Kind[] => kinds.map((kind) => kindOf(kind, layouts.typeOf(kind, widest)));
+  const resolve = (kinds: readonly DeclaredKind[]): Kind[] =>
+    kinds.map((kind) => kindOf(kind, layouts.typeOf(kind, widest)));
   const structure: Structure = {
-    levels: declared.levels.map(({ headers, trailers, by }) => ({ headers: resolve(headers), trailers: resolve(trailers), by })),
+    levels: declared.levels.map(({ headers, trailers, by }) => ({
+      headers: resolve(headers),
+      trailers: resolve(trailers),
+      by,
+    })),
     details: resolve(declared.details),
   };
   const badLayouts = kindsOf(structure).flatMap((kind) => inKind(kind, kind.faults));
@@ -74,17 +82,21 @@ export function arrangeStructure(definition: Definition, file: Section, layouts:
   };
 }
 
-const inKind = ({ name }: { name: string }, faults: readonly Fault[]): Fault[] => within(`record ${quote(name)}`, faults);
+const inKind = ({ name }: { name: string }, faults: readonly Fault[]): Fault[] =>
+  within(`record ${quote(name)}`, faults);
 
-const listOf = (kinds: RecordKind | readonly RecordKind[] | undefined): DeclaredKind[] => [kinds ?? []].flat() as DeclaredKind[];
+const listOf = (kinds: RecordKind | readonly RecordKind[] | undefined): DeclaredKind[] =>
+  [kinds ?? []].flat() as DeclaredKind[];
 
 const innerSection = ({ body }: Section): Section | undefined => (isKinds(body) ? undefined : (body as Section));
 
 function checkSection(section: Section): Fault[] {
-  if (section instanceof DeclaredKind) return [badOption("it is a kind of record, not a section", "Write { body: kind }.")];
+  if (section instanceof DeclaredKind)
+    return [badOption("it is a kind of record, not a section", "Write { body: kind }.")];
   const faults = checkOptions(section, SECTION_RULES);
   if (faults.length > 0) return faults;
-  if ([section.body ?? []].flat().length === 0) return [badOption("a section has no body", "Give it a kind of detail.")];
+  if ([section.body ?? []].flat().length === 0)
+    return [badOption("a section has no body", "Give it a kind of detail.")];
   const inner = innerSection(section);
   return inner ? checkSection(inner) : [];
 }

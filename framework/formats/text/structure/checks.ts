@@ -12,7 +12,8 @@ import { type Control, headersOf, holderOf, type Kind, kindsOf, type Structure }
 /** `columns` are the rows' properties that come from the file. */
 export function checkStructure(structure: Structure, columns: readonly Column[]): Codec["faults"] {
   const kinds = kindsOf(structure);
-  const ofEach = (check: (kind: Kind) => Fault[]): Fault[] => kinds.flatMap((kind) => within(`record ${quote(kind.name)}`, check(kind)));
+  const ofEach = (check: (kind: Kind) => Fault[]): Fault[] =>
+    kinds.flatMap((kind) => within(`record ${quote(kind.name)}`, check(kind)));
   const shared = [
     ...checkTags(structure),
     ...checkDetails(structure),
@@ -28,7 +29,9 @@ export function checkStructure(structure: Structure, columns: readonly Column[])
 
 function checkNamed(option: string, name: string, columns: readonly Column[]): Fault[] {
   if (findColumn(columns, name)) return [];
-  return [{ code: "unknown-property", problem: `${option} names ${quote(name)}`, remedy: suggest(name, namesOf(columns)) }];
+  return [
+    { code: "unknown-property", problem: `${option} names ${quote(name)}`, remedy: suggest(name, namesOf(columns)) },
+  ];
 }
 
 function checkTags(structure: Structure): Fault[] {
@@ -37,27 +40,39 @@ function checkTags(structure: Structure): Fault[] {
   const knownByPlace = [...levels[0].headers, details.find(({ tag }) => tag === undefined)];
   const untagged = kinds.filter((kind) => kind.tag === undefined && !knownByPlace.includes(kind));
   return [
-    ...repeated(kinds.flatMap(({ tag }) => tag ?? [])).map((tag) => badOption(`two kinds of record have the tag ${quote(tag)}`)),
+    ...repeated(kinds.flatMap(({ tag }) => tag ?? [])).map((tag) =>
+      badOption(`two kinds of record have the tag ${quote(tag)}`),
+    ),
     ...untagged.map(({ name }) =>
-      badOption(`the record ${quote(name)} has no tag`, "Give it one. Only the file's headers and one kind of detail need none."),
+      badOption(
+        `the record ${quote(name)} has no tag`,
+        "Give it one. Only the file's headers and one kind of detail need none.",
+      ),
     ),
   ];
 }
 
 /** Two kinds of detail must differ in some value, or a row could be of either. */
 function checkDetails({ details }: Structure): Fault[] {
-  const differ = (a: Kind, b: Kind): boolean => [...a.when].some(([name, value]) => (b.when.get(name) ?? value) !== value);
+  const differ = (a: Kind, b: Kind): boolean =>
+    [...a.when].some(([name, value]) => (b.when.get(name) ?? value) !== value);
   return details.flatMap((a, index) =>
     details
       .slice(index + 1)
       .filter((b) => !differ(a, b))
-      .map((b) => badOption(`no value tells rows of ${quote(a.name)} from rows of ${quote(b.name)}`, 'Give each a when, such as { type: "refund" }.')),
+      .map((b) =>
+        badOption(
+          `no value tells rows of ${quote(a.name)} from rows of ${quote(b.name)}`,
+          'Give each a when, such as { type: "refund" }.',
+        ),
+      ),
   );
 }
 
 function checkValues(kind: Kind, structure: Structure, columns: readonly Column[]): Fault[] {
   const isDetail = structure.details.includes(kind);
-  if (isDetail && kind.controls.size > 0) return [badOption("a detail has no counts or totals", "Give them to a trailer.")];
+  if (isDetail && kind.controls.size > 0)
+    return [badOption("a detail has no counts or totals", "Give them to a trailer.")];
   if (!isDetail && kind.when.size > 0) return [badOption("only a detail has when", "Leave it out.")];
   return [
     ...[...kind.defaults].flatMap(([name, value]) => checkValue("defaults", name, value, kind.columns)),
@@ -70,7 +85,9 @@ function checkValue(option: string, name: string, value: unknown, columns: reado
   const column = findColumn(columns, name);
   if (!column) return checkNamed(option, name, columns);
   const fits = value === null ? column.nullable : accept[column.type](value) !== undefined;
-  return fits ? [] : [badOption(`${option} gives ${quote(name)} as ${show(value)}, but it must be ${expectedOf(column)}`)];
+  return fits
+    ? []
+    : [badOption(`${option} gives ${quote(name)} as ${show(value)}, but it must be ${expectedOf(column)}`)];
 }
 
 function checkControl(name: string, control: Control, kind: Kind, { details }: Structure): Fault[] {
@@ -80,7 +97,13 @@ function checkControl(name: string, control: Control, kind: Kind, { details }: S
   const summed = "total" in control ? inDetails.filter((candidate) => candidate.name === control.total) : [];
   if ("total" in control && summed.length === 0) return checkNamed("totals", control.total, inDetails);
   const inexact = [column, ...summed].find(({ type }) => !["int", "long", "decimal"].includes(kindOf(type)));
-  if (inexact) return [badOption(`${quote(inexact.name)} is ${inexact.type}, which cannot be counted or summed exactly`, "Make it t.int(), t.long() or t.decimal().")];
+  if (inexact)
+    return [
+      badOption(
+        `${quote(inexact.name)} is ${inexact.type}, which cannot be counted or summed exactly`,
+        "Make it t.int(), t.long() or t.decimal().",
+      ),
+    ];
   const losesFraction = column.type !== "decimal" && summed.some(({ type }) => type === "decimal");
   return losesFraction ? [badOption(`${quote(name)} is a total of decimals`, "Make it t.decimal().")] : [];
 }
@@ -88,7 +111,9 @@ function checkControl(name: string, control: Control, kind: Kind, { details }: S
 function checkTypes(kind: Kind, columns: readonly Column[]): Fault[] {
   return kind.columns.flatMap(({ name, type }) => {
     const inRow = kind.controls.has(name) ? undefined : findColumn(columns, name);
-    return !inRow || inRow.type === type ? [] : [badOption(`${quote(name)} is ${type} here, but ${inRow.type} in the rows`)];
+    return !inRow || inRow.type === type
+      ? []
+      : [badOption(`${quote(name)} is ${type} here, but ${inRow.type} in the rows`)];
   });
 }
 
@@ -97,18 +122,35 @@ const isHeld = (name: string, structure: Structure): boolean =>
 
 function checkSource({ name }: Column, structure: Structure): Fault[] {
   if (isHeld(name, structure)) return [];
-  return [badOption(`the rows have ${quote(name)}, but no detail or header does`, "Add it to one, or give it from or ignore under fields.")];
+  return [
+    badOption(
+      `the rows have ${quote(name)}, but no detail or header does`,
+      "Add it to one, or give it from or ignore under fields.",
+    ),
+  ];
 }
 
 function checkNulls({ name, nullable }: Column, structure: Structure): Fault[] {
-  const holders = structure.details.filter(({ when }) => !when.has(name)).map((detail) => holderOf(name, detail, structure));
-  if (nullable || !isHeld(name, structure) || holders.every((kind) => kind && !findColumn(kind.columns, name)?.nullable)) return [];
+  const holders = structure.details
+    .filter(({ when }) => !when.has(name))
+    .map((detail) => holderOf(name, detail, structure));
+  if (
+    nullable ||
+    !isHeld(name, structure) ||
+    holders.every((kind) => kind && !findColumn(kind.columns, name)?.nullable)
+  )
+    return [];
   return [badOption(`some records give null for ${quote(name)}`, "Make it nullable() in the rows.")];
 }
 
 function checkWritable(kind: Kind, structure: Structure, columns: readonly Column[]): Fault[] {
   if (headersOf(structure).includes(kind) && kind.controls.size > 0) {
-    return [badOption("a header is written before its counts and totals are known", "Give them to a trailer, or only read this format.")];
+    return [
+      badOption(
+        "a header is written before its counts and totals are known",
+        "Give them to a trailer, or only read this format.",
+      ),
+    ];
   }
   const isKnown = (name: string): boolean =>
     kind.defaults.has(name) || findColumn(columns, name) !== undefined || kind.controls.has(name);

@@ -118,7 +118,9 @@ export class StructureReader {
     const { levels, details } = this.structure;
     if (depth === levels.length) return this.among(details) !== undefined;
     const { headers, trailers } = levels[depth];
-    return headers.length > 0 ? this.is(headers[0]) : this.startsSection(depth + 1) || this.among(trailers) !== undefined;
+    return headers.length > 0
+      ? this.is(headers[0])
+      : this.startsSection(depth + 1) || this.among(trailers) !== undefined;
   }
 
   private is(kind: Kind): boolean {
@@ -147,7 +149,9 @@ export class StructureReader {
     const isAccepted = reader.read();
     const amountAt = (index: number): Value | null | undefined =>
       index < 0 ? null : isAccepted ? reader.values[index] : reader.peek(index);
-    tally.addDetail(this.summed.map((name) => [name, amountAt(kind.columns.findIndex((column) => column.name === name))]));
+    tally.addDetail(
+      this.summed.map((name) => [name, amountAt(kind.columns.findIndex((column) => column.name === name))]),
+    );
     return isAccepted ? this.rowMakers.get(kind)?.() : undefined;
   }
 
@@ -163,13 +167,21 @@ export class StructureReader {
       return;
     }
     const problem = `${said}, but in the ${depth === 0 ? "file" : "group"} it is ${figure.toString()}`;
-    throw records.error({ code: "control-mismatch", problem, remedy: "Ask the sender whether the file is whole." }, field, line);
+    throw records.error(
+      { code: "control-mismatch", problem, remedy: "Ask the sender whether the file is whole." },
+      field,
+      line,
+    );
   }
 
   private outOfPlace(expected: string): SumidaError {
     const { records, tagged } = this;
     if (this.isAtEnd) {
-      const fault: Fault = { code: "missing-record", problem: `the file ends without ${expected}`, remedy: "Ask the sender whether the file is whole." };
+      const fault: Fault = {
+        code: "missing-record",
+        problem: `the file ends without ${expected}`,
+        remedy: "Ask the sender whether the file is whole.",
+      };
       return records.error(fault, undefined, Math.max(1, records.scanner.line - 1));
     }
     return records.error({
@@ -197,4 +209,5 @@ export class StructureReader {
   }
 }
 
-const describe = ({ name, tag }: Kind): string => `the record ${quote(name)}${tag === undefined ? "" : ` (tag ${quote(tag)})`}`;
+const describe = ({ name, tag }: Kind): string =>
+  `the record ${quote(name)}${tag === undefined ? "" : ` (tag ${quote(tag)})`}`;

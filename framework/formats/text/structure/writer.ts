@@ -41,10 +41,13 @@ export class StructureWriter implements RecordsWriter {
     this.summed = summedIn(structure);
     this.names = new Set(columns.map(({ name }) => name));
     this.keys = structure.levels.map(({ headers, trailers, by }) => {
-      const shown = [...headers, ...trailers].flatMap((kind) => kind.columns.filter(({ name }) => !kind.controls.has(name)));
+      const shown = [...headers, ...trailers].flatMap((kind) =>
+        kind.columns.filter(({ name }) => !kind.controls.has(name)),
+      );
       return columns.filter(({ name }) => by.includes(name) || shown.some((column) => column.name === name));
     });
-    const strangersTo = (kind: Kind): Column[] => columns.filter(({ name }) => !kind.when.has(name) && !holderOf(name, kind, structure));
+    const strangersTo = (kind: Kind): Column[] =>
+      columns.filter(({ name }) => !kind.when.has(name) && !holderOf(name, kind, structure));
     this.strangers = new Map(structure.details.map((kind) => [kind, strangersTo(kind)]));
   }
 
@@ -93,7 +96,10 @@ export class StructureWriter implements RecordsWriter {
     if (!kind) throw unwritable(`no kind of detail is for the row ${show(row)}`, "Check the option when of each kind.");
     const lost = this.strangers.get(kind)?.find(({ name }) => row[name] !== null);
     if (!lost) return kind;
-    throw unwritable(`${quote(lost.name)} is ${show(row[lost.name])}, but the record ${quote(kind.name)} has no place for it`, "Make it null.");
+    throw unwritable(
+      `${quote(lost.name)} is ${show(row[lost.name])}, but the record ${quote(kind.name)} has no place for it`,
+      "Make it null.",
+    );
   }
 
   private writeRecord(kind: Kind, row: AnyRow | undefined, tally?: Tally): AnyRow {
@@ -105,7 +111,10 @@ export class StructureWriter implements RecordsWriter {
     const text = looseText(out.contents().subarray(start), this.settings.charset.encoding);
     const other = this.findTagged(text);
     if (other && other !== kind) {
-      throw unwritable(`the record ${quote(text.trimEnd())} would be read as ${quote(other.name)}`, "Give each kind a tag that starts no other record.");
+      throw unwritable(
+        `the record ${quote(text.trimEnd())} would be read as ${quote(other.name)}`,
+        "Give each kind a tag that starts no other record.",
+      );
     }
     return record;
   }
@@ -118,8 +127,14 @@ export class StructureWriter implements RecordsWriter {
     const value = (row && this.names.has(name) ? row[name] : kind.defaults.get(name)) ?? null;
     if (value !== null || nullable) return value;
     throw row
-      ? unwritable(`${quote(name)} is null, but the record ${quote(kind.name)} needs a value`, "Fill it in, or make it nullable() there.")
-      : unwritable(`there is no row to give ${quote(name)} to the record ${quote(kind.name)}`, 'Add it to defaults, or set ifEmpty: "noFile".');
+      ? unwritable(
+          `${quote(name)} is null, but the record ${quote(kind.name)} needs a value`,
+          "Fill it in, or make it nullable() there.",
+        )
+      : unwritable(
+          `there is no row to give ${quote(name)} to the record ${quote(kind.name)}`,
+          'Add it to defaults, or set ifEmpty: "noFile".',
+        );
   }
 
   private secondFileHeader(row: AnyRow): SumidaError {
@@ -134,7 +149,11 @@ function figureAs({ name, type }: Column, figure: Decimal): Value {
   if (type === "decimal") return figure;
   const value = accept[type](type === "long" ? BigInt(figure.toString()) : figure.toNumber());
   if (value !== undefined) return value;
-  throw unwritable(`${quote(name)} comes to ${figure.toString()}, which is not ${EXPECTED[type]}`, "Make it t.decimal().");
+  throw unwritable(
+    `${quote(name)} comes to ${figure.toString()}, which is not ${EXPECTED[type]}`,
+    "Make it t.decimal().",
+  );
 }
 
-const unwritable = (problem: string, remedy: string): SumidaError => new SumidaError({ code: "unwritable-structure", problem, remedy });
+const unwritable = (problem: string, remedy: string): SumidaError =>
+  new SumidaError({ code: "unwritable-structure", problem, remedy });

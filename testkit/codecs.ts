@@ -1,0 +1,106 @@
+// A format on its own: bytes to rows and back, with no files and no engine.
+import { demand } from "../framework/dsl/operators/arguments.js";
+import type { Compression } from "../framework/formats/compression/compression.js";
+import { type ByteSource, type Codec, type CodecContext, codecOf, type Format } from "../framework/formats/format.js";
+import { columnsOf, namesOf } from "../framework/model/model.js";
+import { ByteWriter, KiB } from "../framework/support/bytes.js";
+import { type Fault, formatFault, SumidaError } from "../framework/support/errors.js";
+import { aText, checkOptions, expecting, isObject } from "../framework/support/options.js";
+import { refuse } from "../framework/support/refuse.js";
+import { type Literal, rowFrom, rowList } from "./given.js";
+
+interface Rejected {
+  readonly file: string;
+  readonly line: number;
+  readonly field: string | null;
+  readonly reason: string;
+  readonly text: string;
+}
+
+interface Decoded<R> {
+  rows: R[];
+  warnings: string[];
+  /** Only where some policy is "reject". */
+  rejects?: Rejected[];
+}
+
+const CHUNK = 256 * KiB;
+
+const aFormat = expecting("a format", (value) => isObject(value) && codecOf(value) !== undefined);
+const someBytes = expecting("a Uint8Array", (value) => value instanceof Uint8Array);
+
+/** Reads the bytes as a file of this format. An error has `line` where there is one to name. */
+export async function decode<R>(
+  format: Format<R>,
+  bytes: Uint8Array,
+  options?: { fileName?: string },
+): Promise<Decoded<R>> {
+  demand("decode", { format: [format, aFormat], bytes: [bytes, someBytes] });
+  const codec = codecOf(format) as Codec;
+  refuse("decode", [...checkOptions(options, { fileName: aText }), ...codec.faults.read]);
+  const rows: R[] = [];
+  const warnings: string[] = [];
+  const rejects: Rejected[] = [];
+  const source = sourceOf(bytes, options?.fileName ?? "input", codec.compression);
+  const reject = ({ at, problem }: Fault, text: string): void => {
+    rejects.push({ file: source.name, line: at?.line ?? 0, field: at?.field ?? null, reason: problem, text });
+  };
+  const reader = codec.reader(namesOf(columnsOf(format.model)), { ...contextFor(warnings), reject });
+  try {
+    for await (const batch of reader.read(source, { start: 0, end: source.size, isAligned: true })) {
+      batch.forEach((row) => rows.push(Object.freeze(row) as R));
+    }
+  } catch (error) {
+    if (!(error instanceof SumidaError) || error.fault.at) throw error;
+    throw new SumidaError({ ...error.fault, at: { file: source.name } });
+  }
+  return codec.canReject ? { rows, warnings, rejects } : { rows, warnings };
+}
+
+/** The file that these rows make. */
+export async function encode<R>(
+  format: Format<R>,
+  rows: readonly Literal<NoInfer<R>>[],
+): Promise<{ bytes: Uint8Array; warnings: string[] }> {
+  demand("encode", { format: [format, aFormat], rows: [rows, rowList] });
+  const codec = codecOf(format) as Codec;
+  refuse("encode", codec.faults.write);
+  const columns = columnsOf(format.model);
+  const warnings: string[] = [];
+  const out = new ByteWriter();
+  if (rows.length > 0 || !codec.isEmptyWithoutRows) {
+    const writer = codec.writer(out, contextFor(warnings));
+    writer.begin();
+    for (const [index, literal] of rows.entries()) writer.write(rowFrom(literal, columns, `encode row ${index + 1}`));
+    await writer.end();
+  }
+  return { bytes: await compressed(out.contents(), codec.compression), warnings };
+}
+
+const contextFor = (warnings: string[]): CodecContext => ({
+  timeZone: "local",
+  warn: (describe) => void warnings.push(formatFault(describe())),
+});
+
+function sourceOf(bytes: Uint8Array, name: string, compression: Compression | undefined): ByteSource {
+  const size = bytes.length;
+  async function* read(start: number, end: number): AsyncGenerator<Uint8Array> {
+    for (let at = start; at < end; at += CHUNK) yield bytes.subarray(at, Math.min(end, at + CHUNK));
+  }
+  return compression
+    ? { name, size: Infinity, read: () => compression.decompress(read(0, size)) }
+    : { name, size, read };
+}
+
+async function compressed(bytes: Uint8Array, compression: Compression | undefined): Promise<Uint8Array> {
+  if (!compression) return Buffer.from(bytes);
+  const out = new ByteWriter();
+  const compressor = await compression.compressTo(async (chunk) => out.append(chunk));
+  try {
+    await compressor.write(bytes);
+    await compressor.finish();
+  } finally {
+    compressor.close();
+  }
+  return Buffer.from(out.contents());
+}
