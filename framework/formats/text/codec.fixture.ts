@@ -1,6 +1,6 @@
 // Drives a format through the Codec contract alone, so that these tests outlive any scanner.
 import assert from "node:assert/strict";
-import { ByteWriter } from "../../support/bytes.js";
+import { encode } from "../../../testkit/index.js";
 import { SumidaError } from "../../support/errors.js";
 import { codecOf } from "../format.js";
 
@@ -21,25 +21,63 @@ export function sourceOf(content, chunkSize = 65_536) {
   };
 }
 
-/** The rows and their lines, as far as the data error that ended them, if one did. */
+/** A source that does not know its size, as a compressed file does not. */
+export function streamOf(content, chunkSize) {
+  const source = sourceOf(content, chunkSize);
+  return { ...source, size: Infinity, read: () => source.read(0, source.size) };
+}
+
+const reports = new WeakMap();
+
+export function readerOf(format, wanted = Object.keys(format.model.fields)) {
+  const codec = codecOf(format);
+  assert.deepEqual(codec.faults.read, []);
+  const reader = codec.reader(wanted, {
+    timeZone: "UTC",
+    warn: (describe) => reports.get(reader).warnings.push(describe()),
+    reject: ({ code, at }, text) => reports.get(reader).rejects.push({ code, line: at.line, field: at.field, text }),
+  });
+  return reader;
+}
+
+/** The rows and their lines, the warnings and the rejects, as far as the data error that ended them, if one did. */
 export async function readSpan(reader, source, span = { start: 0, end: source.size, isAligned: true }) {
-  const rows = [];
-  const lines = [];
+  const result = { rows: [], lines: [], warnings: [], rejects: [], fault: undefined };
+  reports.set(reader, result);
   try {
     for await (const batch of reader.read(source, span)) {
       batch.forEach((row) => {
-        rows.push(row);
-        lines.push(reader.line);
+        result.rows.push(row);
+        result.lines.push(reader.line);
       });
     }
-    return { rows, lines, fault: undefined };
+    return result;
   } catch (error) {
     if (!(error instanceof SumidaError)) throw error;
-    return { rows, lines, fault: error.fault };
+    return { ...result, fault: error.fault };
   }
 }
 
-export const readerOf = (format, wanted = Object.keys(format.model.fields)) => codecOf(format).reader(wanted);
+/** As the contract tells a coordinator to: a span whose guess was wrong is read again from where the last one ended. */
+export async function readInSpans(reader, source, cuts) {
+  const starts = [...new Set([0, ...cuts.map((cut) => cut % source.size || 0)])].sort((a, b) => a - b);
+  const all = { rows: [], lines: [], warnings: [], rejects: [], fault: undefined };
+  let reached = 0;
+  let before = { lines: 0, records: 0 };
+  for (const [index, start] of starts.entries()) {
+    const end = starts[index + 1] ?? source.size;
+    let part = await readSpan(reader, source, { start, end, isAligned: start === 0, before });
+    if (reader.extent && reader.extent.start !== reached) {
+      part = await readSpan(reader, source, { start: reached, end, isAligned: true, before });
+    }
+    for (const list of ["rows", "lines", "warnings", "rejects"]) all[list].push(...part[list]);
+    if (part.fault) return { ...all, fault: part.fault };
+    const { extent } = reader;
+    reached = extent.end;
+    before = { lines: before.lines + extent.lines, records: before.records + extent.records };
+  }
+  return all;
+}
 
 export const attempt = (format, content, chunkSize) => readSpan(readerOf(format), sourceOf(content, chunkSize));
 
@@ -49,11 +87,10 @@ export async function read(format, content, chunkSize) {
   return rows;
 }
 
-export async function write(format, rows) {
-  const out = new ByteWriter();
-  const writer = codecOf(format).writer(out);
-  writer.begin();
-  for (const row of rows) writer.write(row);
-  await writer.end();
-  return out.contents().toString();
-}
+export const writeBytes = async (format, rows) => Buffer.from((await encode(format, rows)).bytes);
+
+export const write = async (format, rows) => (await writeBytes(format, rows)).toString();
+
+/** The mistakes in a format's options, as they are shown. */
+export const mistakesOf = (format, way = "read") =>
+  codecOf(format).faults[way].map(({ problem, remedy }) => (remedy ? `${problem}. ${remedy}` : problem));

@@ -129,12 +129,12 @@ test("a column that is not wanted is still checked", async () => {
 test("mistakes in the options are listed together", () => {
   const { faults } = codecOf(csv(Stock, { heder: "match", fieldSeparator: '"', fields: { qt: {} } }));
   assert.deepEqual(
-    faults.map(({ code, remedy }) => [code, remedy]),
+    faults.read.map(({ code, remedy }) => [code, remedy]),
     [
       ["unknown-option", 'Did you mean "header"?'],
       ["bad-option", undefined],
       ["unknown-property", 'Did you mean "qty"?'],
     ],
   );
-  assert.equal(codecOf(csv(Stock, { fields: { qty: { name: "sku" } } })).faults[0].code, "bad-heading");
+  assert.equal(codecOf(csv(Stock, { fields: { qty: { name: "sku" } } })).faults.read[0].code, "bad-heading");
 });

@@ -17,10 +17,10 @@ for (const [what, content, message] of [
   ["an empty number", "sku,qty\nA1,", /^in\.csv:2: field qty: it is empty, .*nullable\(\)/],
   ["a comma in a number", 'sku,qty\nA1,"1,234"', /^in\.csv:2: field qty: "1,234" .*thousands or a fraction/],
   ["a number too large", "sku,qty\nA1,9007199254740992", /is not an integer within ±9007199254740991/],
-  ["a point in an integer", "sku,qty\nA1,1.0", /"1\.0" is not an integer\. Write it with no point/],
-  ["a number in brackets", "sku,qty\nA1,(17)", /If it is negative, write a minus sign/],
-  ["a currency sign", "sku,qty\nA1,¥17", /Leave out the unit/],
-  ["a word for null", "sku,qty\nA1,N/A", /^in\.csv:2: field qty: "N\/A" .*means no value, leave the field empty/],
+  ["a point in an integer", "sku,qty\nA1,1.0", /"1\.0" is not an integer\. Set numberFormat/],
+  ["a number in brackets", "sku,qty\nA1,(17)", /If it is negative, set numberFormat/],
+  ["a currency sign", "sku,qty\nA1,¥17", /Name the unit in the pattern/],
+  ["a word for null", "sku,qty\nA1,N/A", /^in\.csv:2: field qty: "N\/A" .*means no value, set nullFormat/],
   ["an invisible character", "sku,qty\nA1,5\u200b", /"5\\u\{200b\}" is not/],
   [
     "too many fields",
@@ -28,7 +28,7 @@ for (const [what, content, message] of [
     /^in\.csv:2: found 3 fields, but the header has 2\. .*onMoreInput.*\n {2}text: "A,1,5"$/,
   ],
   ["too few fields", "sku,qty\nA1,5\nB2", /^in\.csv:3: found 1 field, but the header has 2\. Add the missing/],
-  ["a value with no heading", "sku,qty,\nA1,5,x", /^in\.csv:2: column 3 holds "x", but has no heading/],
+  ["a value with no heading", "sku,qty,\nA1,5,x", /^in\.csv:2: column 3 holds "x", but the header does not name it/],
   ["an open quote", 'sku,qty\nA1,5\n"B2,6\nC3,7\n', /^in\.csv:3: a quote is never closed\. Close the quote/],
   [
     "text after a quote",
@@ -56,12 +56,12 @@ for (const [what, content, message] of [
   [
     "Shift_JIS",
     latin1("sku,qty\n\x93\x8c\x8b\x9e,5"),
-    /^in\.csv:2: field sku: the bytes 93 8C 8B 9E are not UTF-8\. .*Shift_JIS/,
+    /^in\.csv:2: field sku: the bytes 93 8C 8B 9E are not UTF-8\. .*charset: "Windows-31J"/,
   ],
   ["a header in Shift_JIS", latin1("sku,\x90\x94\x97\xca\nA1,5"), /^in\.csv:1: the bytes .* are not UTF-8/],
   ["a bad byte late in long text", latin1(`sku,qty\n${"a".repeat(99)}\xe9z,5`), /the bytes E9 7A are not UTF-8/],
-  ["UTF-16", Buffer.from("\ufeffsku,qty", "utf16le"), /^in\.csv:1: the file is UTF-16 text/],
-  ["UTF-16 with no mark", Buffer.from("sku,qty", "utf16le"), /^in\.csv:1: the file is UTF-16 text/],
+  ["UTF-16", Buffer.from("\ufeffsku,qty", "utf16le"), /^in\.csv:1: the file is UTF-16LE text/],
+  ["UTF-16 with no mark", Buffer.from("sku,qty", "utf16le"), /^in\.csv:1: the file is UTF-16LE text/],
   ["gzip", gzipSync("sku,qty"), /^in\.csv:1: the file is compressed with gzip/],
   ["a workbook", "PK\x03\x04....", /^in\.csv:1: the file is a ZIP archive or an Excel workbook/],
 ]) {
@@ -77,7 +77,7 @@ test("a date that is not year first is refused, with the cause", async () => {
 
 test("a huge value is cut short in the message", async () => {
   const { fault } = await attempt(stock, `sku,qty\nA1,${"x".repeat(100_000)}`);
-  assert.match(fault.problem, /^"x{200}"\.\.\. \(100000 characters\) is not/);
+  assert.match(fault.problem, /^"x{200}"\.\.\. \(100000 characters\) is /);
 });
 
 test("half of a surrogate pair is not written as something else", async () => {

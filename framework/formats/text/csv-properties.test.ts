@@ -3,10 +3,11 @@ import { test } from "node:test";
 import fc from "fast-check";
 import { csv, model, t } from "../../index.js";
 import { FIELDS, untidyFile, VALUES } from "./arbitraries.fixture.js";
-import { attempt, read, readerOf, readSpan, sourceOf, write } from "./codec.fixture.js";
+import { attempt, read, readerOf, readInSpans, readSpan, sourceOf, write } from "./codec.fixture.js";
 
 const notes = csv(model("note", { id: t.int(), note: t.text() }));
 const reader = readerOf(notes);
+const CLEAN = { warnings: [], rejects: [], fault: undefined };
 const chunkSize = fc.integer({ min: 1, max: 40 });
 
 const column = fc.tuple(fc.constantFrom("text", "text", ...Object.keys(FIELDS)), fc.boolean());
@@ -42,36 +43,16 @@ test("a file of many batches and buffers reads back", async () => {
 
 test("any chunking gives the same rows and lines", async () => {
   const property = fc.asyncProperty(untidyFile, chunkSize, async ({ text, rows, lines }, size) => {
-    assert.deepEqual(await readSpan(reader, sourceOf(text, size)), { rows, lines, fault: undefined });
+    assert.deepEqual(await readSpan(reader, sourceOf(text, size)), { rows, lines, ...CLEAN });
   });
   await fc.assert(property, { seed: 3, numRuns: 500 });
 });
-
-/** As the contract tells a coordinator to: a span whose guess was wrong is read again from where the last one ended. */
-async function readInSpans(source, cuts) {
-  const starts = [...new Set([0, ...cuts.map((cut) => cut % source.size)])].sort((a, b) => a - b);
-  const all = { rows: [], lines: [], fault: undefined };
-  let reached = { end: 0, lines: 0 };
-  for (const [index, start] of starts.entries()) {
-    const end = starts[index + 1] ?? source.size;
-    let part = await readSpan(reader, source, { start, end, isAligned: start === 0 });
-    if (reader.extent && reader.extent.start !== reached.end) {
-      part = await readSpan(reader, source, { start: reached.end, end, isAligned: true });
-    }
-    all.rows.push(...part.rows);
-    all.lines.push(...part.lines.map((line) => line + reached.lines));
-    if (part.fault)
-      return { ...all, fault: { ...part.fault, at: { ...part.fault.at, line: part.fault.at.line + reached.lines } } };
-    reached = { end: reader.extent.end, lines: reached.lines + reader.extent.lines };
-  }
-  return all;
-}
 
 const cuts = fc.array(fc.nat(300), { maxLength: 20 });
 
 test("any split points give the rows and lines of one pass", async () => {
   const property = fc.asyncProperty(untidyFile, cuts, chunkSize, async ({ text, rows, lines }, cuts, size) => {
-    assert.deepEqual(await readInSpans(sourceOf(text, size), cuts), { rows, lines, fault: undefined });
+    assert.deepEqual(await readInSpans(reader, sourceOf(text, size), cuts), { rows, lines, ...CLEAN });
   });
   await fc.assert(property, { seed: 4, numRuns: 500 });
 });
@@ -86,7 +67,7 @@ test("damaged bytes give rows or a data error, the same however they are chunked
     for (const [at, byte] of damage) bytes[at % bytes.length] = byte;
     const whole = await readSpan(reader, sourceOf(bytes));
     if (whole.fault) assert.ok(whole.fault.at.line >= 1 && whole.fault.remedy);
-    assert.deepEqual(await readInSpans(sourceOf(bytes, size), cuts), whole);
+    assert.deepEqual(await readInSpans(reader, sourceOf(bytes, size), cuts), whole);
   });
   await fc.assert(property, { seed: 5, numRuns: 1500 });
 });

@@ -9,7 +9,7 @@ test("every separator, quote and line end is marked once, wherever the slices en
     const bytes = Buffer.from(pieces.map(([text, count]) => text.repeat(count)).join(""));
     const found = [];
     for (let at = start; at < bytes.length; ) {
-      at = findMarks(bytes, at, bytes.length, separator.charCodeAt(0));
+      at = findMarks(bytes, at, bytes.length, separator.charCodeAt(0), 0x22);
       found.push(...marks.subarray(0, marks.indexOf(NO_MORE_MARKS)));
     }
     const sought = Buffer.from(`${separator}"\r\n`);
