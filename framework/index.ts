@@ -23,6 +23,7 @@ export { type Counter, counter, report } from "./dsl/scope.js";
 export type { Format, Policy } from "./formats/format.js";
 export { json } from "./formats/json/json.js";
 export type { JsonFieldOptions, JsonOptions } from "./formats/json/options.js";
+export { Reject } from "./formats/reject.js";
 export { csv, lines, tabular } from "./formats/text/delimited.js";
 export { fixedWidth } from "./formats/text/fixed-width/fixed-width.js";
 export type {

@@ -21,6 +21,7 @@ function commands(): Command {
     .addOption(argumentOption())
     .option("--workers <n>", "worker threads (default: the cores)")
     .option("--memory <size>", "for the engine's buffers, over all workers (default: 256m for each)")
+    .option("--time-zone <zone>", "the zone of the run's datetimes, such as Asia/Tokyo (default: this machine's)")
     .addOption(broadcastLimitOption())
     .action(run);
   sumida

@@ -2,6 +2,8 @@ import { availableParallelism, totalmem } from "node:os";
 import { InvalidArgumentError, Option } from "commander";
 import { DEFAULT_SETTINGS, type RunSettings } from "../../framework/engines/engine.js";
 import type { Resources } from "../../framework/engines/local/thread-engine.js";
+import { aRunZone } from "../../framework/formats/run-zone.js";
+import { localTimeZone } from "../../framework/formats/values/zones.js";
 import type { GivenArguments } from "../../framework/launcher/arguments.js";
 import { MiB } from "../../framework/support/bytes.js";
 import { RequestError } from "../../framework/support/errors.js";
@@ -18,6 +20,7 @@ export interface BatchOptions {
 export interface RunOptions extends BatchOptions {
   readonly workers?: string;
   readonly memory?: string;
+  readonly timeZone?: string;
 }
 
 export const argumentOption = (): Option =>
@@ -35,6 +38,14 @@ export const broadcastLimitOption = (): Option =>
 export function settingsOf({ broadcastLimit }: BatchOptions): RunSettings {
   if (broadcastLimit === undefined) return DEFAULT_SETTINGS;
   return { ...DEFAULT_SETTINGS, broadcastLimit: sizeOf("--broadcast-limit", broadcastLimit, "0") };
+}
+
+/** Always a name or an offset, so that no worker asks its own machine. */
+export function timeZoneOf({ timeZone }: RunOptions): string {
+  if (timeZone === undefined) return localTimeZone();
+  const expected = aRunZone(timeZone);
+  if (expected) throw badOption("--time-zone", timeZone, expected);
+  return timeZone;
 }
 
 export function resourcesOf(options: RunOptions): Resources {

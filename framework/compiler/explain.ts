@@ -78,7 +78,7 @@ class StagePrinter {
     const ports = outputs.flatMap(({ name }, port) =>
       step.next[port].length === 0 ? [`${name}: discarded`] : [`${name}:`, ...indent(this.steps(step.next[port]))],
     );
-    return [line, ...indent(ports)];
+    return spec.kind === "input" ? indent(ports) : [line, ...indent(ports)];
   }
 
   private exchange({ id, operator, columns, group, order, preparation }: Exchange): string {

@@ -64,8 +64,9 @@ export function allSteps(steps: readonly Step[]): Step[] {
   return steps.flatMap((step) => (step.kind === "operator" ? [step, ...allSteps(step.next.flat())] : [step]));
 }
 
-export const isHead = ({ source }: Stage, step: OperatorStep): boolean =>
-  source.kind === "shuffle" && source.operator === step.operator;
+/** Whether the step is the operator of the stage's source: one that follows a shuffle, or an input that can reject. */
+export const isHead = ({ source }: Stage, step: Step): boolean =>
+  step.kind === "operator" && "operator" in source && source.operator === step.operator;
 
 /** The exchanges that each task of the stage holds whole: views, and the masters of broadcast joins. */
 export function broadcastsOf(stage: Stage, { operators }: Pick<Plan, "operators">): string[] {

@@ -1,5 +1,5 @@
 import type { StagedFile } from "../filesystems/filesystem.js";
-import type { Codec } from "../formats/format.js";
+import type { Codec, CodecContext } from "../formats/format.js";
 import type { Location } from "./paths.js";
 
 /** What a fixed name gets when there are no rows: the format's header, no bytes, or no file at all. */
@@ -15,6 +15,8 @@ export interface OutputTarget {
 
 export interface Output extends OutputTarget {
   readonly codec: Codec;
+  /** For what the coordinator writes itself: the edges of a file of fragments, or a file of no rows. */
+  readonly context: CodecContext;
 }
 
 /** What a task wrote for an output: a whole file, or a fragment of one that the coordinator puts together. */

@@ -1,15 +1,24 @@
 import { posix } from "node:path";
-import type { Entry, FileSystem, FileWriter, StagedFile } from "../filesystems/filesystem.js";
+import type { Entry, FileSystem, StagedFile } from "../filesystems/filesystem.js";
 import { fileSystemFor } from "../filesystems/registry.js";
 import type { RowWriter } from "../formats/format.js";
 import { ByteWriter } from "../support/bytes.js";
+import { SumidaError } from "../support/errors.js";
+import { quote } from "../support/wording.js";
 import { find } from "./find.js";
 import { parseInputPattern } from "./input-pattern.js";
 import type { Output, Written } from "./output.js";
+import { OutputFile } from "./output-file.js";
 import { fileNameOf, type OutputPattern, ownPartsOf, parseOutputPattern } from "./output-pattern.js";
 import { workFolderOf } from "./paths.js";
 
 type Fragment = Written & { kind: "fragment" };
+
+/** The file with a fixed name that is being put together. One that is to have no bytes has no `format`. */
+interface Assembly {
+  readonly file: OutputFile<StagedFile>;
+  readonly format: RowWriter | undefined;
+}
 
 /** One output of a running jobflow: the files staged for it so far, and the old ones that they make stale. */
 export class StagedOutput {
@@ -21,12 +30,12 @@ export class StagedOutput {
 
   private readonly pattern: OutputPattern;
   private readonly edges = new ByteWriter();
-  private assembly: { file: FileWriter<StagedFile>; format: RowWriter } | undefined;
+  private assembly: Assembly | undefined;
   private readonly waiting: { lane: number; fragment: Fragment }[] = [];
 
   constructor(
     readonly output: Output,
-    private readonly id: number,
+    readonly id: number,
     executionId: string,
   ) {
     this.fileSystem = fileSystemFor(output.location.scheme);
@@ -44,8 +53,7 @@ export class StagedOutput {
   /** Takes what an accepted task wrote. Each lane's tasks come in order, and the first lane's fragments need not wait. */
   async add(lane: number, written: Written): Promise<void> {
     this.rows += written.rows;
-    this.bytes += written.bytes;
-    if (written.kind === "file") this.files.push(written.file);
+    if (written.kind === "file") this.addFile(written.file, written.bytes);
     else if (lane === 0) await this.append(written);
     else this.waiting.push({ lane, fragment: written });
   }
@@ -58,12 +66,14 @@ export class StagedOutput {
   /** Call once every task has been added. */
   async finish(): Promise<void> {
     for (const { fragment } of this.waiting.sort((a, b) => a.lane - b.lane)) await this.append(fragment);
-    if (this.rows === 0 && this.fixedPath && this.output.ifEmpty !== "noFile") await this.openAssembly();
+    const { ifEmpty, codec } = this.output;
+    if (this.rows === 0 && this.fixedPath && ifEmpty !== "noFile") {
+      await this.openAssembly(ifEmpty === "header" && !codec.isEmptyWithoutRows);
+    }
     if (!this.assembly) return;
-    const { file, format } = this.assembly;
-    await format.end();
-    await this.writeEdge(file);
-    this.files.push(await file.finish());
+    const { file } = this.assembly;
+    await this.writeEdge(this.assembly, "end");
+    this.addFile(await file.finish(), file.size);
     this.assembly = undefined;
   }
 
@@ -84,29 +94,39 @@ export class StagedOutput {
     for (const file of this.files) await this.fileSystem.discard(file);
   }
 
+  private addFile(file: StagedFile, size: number): void {
+    this.files.push(file);
+    this.bytes += size;
+  }
+
   private async append({ path, bytes }: Fragment): Promise<void> {
-    const file = this.assembly?.file ?? (await this.openAssembly());
+    const { file } = this.assembly ?? (await this.openAssembly(true));
     await file.append(path, bytes);
     await this.fileSystem.delete(path);
   }
 
-  private async openAssembly(): Promise<FileWriter<StagedFile>> {
-    const file = await this.fileSystem.stage(
-      this.fixedPath as string,
-      posix.join(this.workFolder, `output-${this.id}`),
-    );
-    this.assembly = { file, format: this.output.codec.writer(this.edges, { timeZone: "UTC", warn() {} }) };
-    this.assembly.format.begin();
-    await this.writeEdge(file);
-    return file;
+  private async openAssembly(hasEdges: boolean): Promise<Assembly> {
+    const { codec, context } = this.output;
+    const workPath = posix.join(this.workFolder, `output-${this.id}`);
+    const format = hasEdges ? codec.writer(this.edges, context) : undefined;
+    const file = new OutputFile(await this.fileSystem.stage(this.fixedPath as string, workPath), codec.compression);
+    this.assembly = { file, format };
+    await this.writeEdge(this.assembly, "begin");
+    return this.assembly;
   }
 
   /** Writes what the format puts before or after the rows. */
-  private async writeEdge(file: FileWriter<StagedFile>): Promise<void> {
-    if (this.rows > 0 || this.output.ifEmpty === "header") {
-      await file.write(this.edges.contents());
-      this.bytes += this.edges.length;
+  private async writeEdge({ file, format }: Assembly, edge: "begin" | "end"): Promise<void> {
+    try {
+      await format?.[edge]();
+    } catch (error) {
+      if (!(error instanceof SumidaError)) throw error;
+      throw new SumidaError({
+        ...error.fault,
+        problem: `write ${quote(this.output.name)} failed: ${error.fault.problem}`,
+      });
     }
+    await file.write(this.edges.contents());
     this.edges.length = 0;
   }
 }

@@ -1,20 +1,28 @@
 import type { IfEmpty } from "../directio/output.js";
 import { type BasedPath, type Location, locate, type Path } from "../directio/paths.js";
+import { within } from "../formats/file-options.js";
 import { type Codec, codecOf, type Format } from "../formats/format.js";
-import { columnsOf } from "../model/model.js";
+import { Reject } from "../formats/reject.js";
+import { columnsOf, type Row } from "../model/model.js";
 import { type Fault, SumidaError } from "../support/errors.js";
 import { aBoolean, aText, aTextList, checkOptions, expecting, isObject, oneOf } from "../support/options.js";
 import { flowOf, portOf } from "./edge.js";
 import type { Flow, Order } from "./flow.js";
 import { Node } from "./node.js";
 import { demand, outputsOf, termsOf } from "./operators/arguments.js";
+import type { RejectLimit } from "./spec.js";
 
 /** The rows of an input's files, in the order of their names. */
-export interface Input<R> extends Flow<R> {}
+export interface Input<R> extends Flow<R> {
+  /** The records that a `reject` policy turned away. If the format has such a policy, they must be used or stopped. */
+  readonly rejects: Flow<Row<typeof Reject>>;
+}
 
 export interface ReadOptions {
   /** Without it, a path that matches no file fails the jobflow. */
   optional?: boolean;
+  /** Fails the jobflow if more records than `count` are rejected, or more than a `share` (0 to 1) of all that are read. */
+  rejectLimit?: RejectLimit;
 }
 
 export interface WriteOptions<R> {
@@ -34,18 +42,39 @@ export interface DirectIo {
 
 const aFormat = expecting("a format, such as csv(Sale)", (value) => isObject(value) && codecOf(value) !== undefined);
 
+const aLimit = expecting(
+  "an object with count or share, such as { count: 10 }",
+  (value) => isObject(value) && Object.keys(value).length > 0,
+);
+const LIMIT_RULES = {
+  count: expecting("a whole number from 0 up", (value) => Number.isSafeInteger(value) && (value as number) >= 0),
+  share: expecting(
+    "from 0 to 1, such as 0.05 for 5%",
+    (value) => typeof value === "number" && value >= 0 && value <= 1,
+  ),
+};
+
 export const directIo: DirectIo = {
-  read(name, format, path, options) {
+  read<R>(name: string, format: Format<R>, path: Path, options?: ReadOptions): Input<R> {
     const { codec, location, faults } = endpoint("read", name, format, path);
+    const optionFaults = checkReadOptions(options);
+    const { optional = false, rejectLimit } = optionFaults.length === 0 ? (options ?? {}) : {};
     const node = new Node({
       method: "read",
       name,
-      spec: { kind: "input", name, location, isOptional: options?.optional === true },
-      outputs: outputsOf({ out: format.model }),
+      spec: {
+        kind: "input",
+        name,
+        location,
+        isOptional: optional,
+        canReject: codec.canReject,
+        rejectLimit: { ...rejectLimit },
+      },
+      outputs: outputsOf({ out: format.model, rejects: Reject }),
       codec,
-      faults: [...faults, ...checkOptions(options, { optional: aBoolean })],
+      faults: [...faults, ...optionFaults],
     });
-    return flowOf(node);
+    return Object.assign(flowOf<R>(node), { rejects: flowOf<Row<typeof Reject>>(node, 1) });
   },
 
   write(name, flow, format, path, options) {
@@ -70,6 +99,11 @@ export const directIo: DirectIo = {
     });
   },
 };
+
+function checkReadOptions(options: ReadOptions | undefined): Fault[] {
+  const faults = checkOptions(options, { optional: aBoolean, rejectLimit: aLimit });
+  return faults.length > 0 ? faults : within("rejectLimit", checkOptions(options?.rejectLimit, LIMIT_RULES));
+}
 
 function endpoint(
   method: "read" | "write",

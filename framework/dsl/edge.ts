@@ -145,7 +145,7 @@ const all = (node: Node): Edges =>
 
 const edgesAt = (ports: Record<string, Port>): Edges => mapValues(ports, (port) => new Edge(port));
 
-export const flowOf = <R>(node: Node): Flow<R> => only(node) as unknown as Flow<R>;
+export const flowOf = <R>(node: Node, index = 0): Flow<R> => new Edge({ node, index }) as unknown as Flow<R>;
 
 export const isFlow = (value: unknown): boolean => value instanceof Edge;
 export const aFlow = expecting("a flow", isFlow);

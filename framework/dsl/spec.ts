@@ -35,7 +35,7 @@ export type NamedAggregate = AggregateCall & { readonly name: string };
 
 /** What an operator does, as plain data. Its functions, its codec and its rows stay with its node. */
 export type Spec =
-  | { readonly kind: "input"; readonly name: string; readonly location: Location; readonly isOptional: boolean }
+  | InputSpec
   | { readonly kind: "given" | "empty" }
   | { readonly kind: "filter" | "branch" | "update" | "convert" | "extract" | "check" }
   | { readonly kind: "extend"; readonly added: readonly string[] }
@@ -62,6 +62,23 @@ export type Spec =
       readonly columns: readonly Column[];
       readonly order: readonly Term[];
     };
+
+/** An input fails if its rejects are more than either of these. */
+export interface RejectLimit {
+  readonly count?: number;
+  /** Of all the records that it read, from 0 to 1. */
+  readonly share?: number;
+}
+
+/** Port 0 has the rows, and port 1 the rejects. */
+export interface InputSpec {
+  readonly kind: "input";
+  readonly name: string;
+  readonly location: Location;
+  readonly isOptional: boolean;
+  readonly canReject: boolean;
+  readonly rejectLimit: RejectLimit;
+}
 
 /** Input 0 is the flow whose rows go on, and input 1 is the master, or other, flow. */
 export interface JoinSpec {

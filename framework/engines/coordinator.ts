@@ -8,6 +8,7 @@ import { type InputFiles, OutputTransaction } from "../directio/transaction.js";
 import type { Entry } from "../filesystems/filesystem.js";
 import type { Codec } from "../formats/format.js";
 import type { Run } from "../runtime/records/blocks.js";
+import type { Fault } from "../support/errors.js";
 import type { Engine, RunSettings } from "./engine.js";
 import { Scheduler } from "./scheduler.js";
 import { type JobflowCounts, type ReportListener, Tally } from "./tally.js";
@@ -31,8 +32,8 @@ export async function runJobflow(jobflow: CompiledJobflow, options: JobflowOptio
   const { engine, settings, signal } = options;
   const executionId = randomUUID();
   const inputFiles = await findInputs(jobflow);
-  const transaction = new OutputTransaction(outputsOf(jobflow), inputFiles, executionId);
   const tally = new Tally(jobflow, options.onReport);
+  const transaction = new OutputTransaction(outputsOf(jobflow, settings, tally), inputFiles, executionId);
   const cancel = (): void => void engine.cancel();
   signal?.addEventListener("abort", cancel);
   try {
@@ -62,7 +63,12 @@ async function findInputs({ plan }: CompiledJobflow): Promise<InputFiles> {
   return files;
 }
 
-function outputsOf({ plan, graph }: CompiledJobflow): Map<number, Output> {
+function outputsOf({ plan, graph }: CompiledJobflow, { timeZone }: RunSettings, tally: Tally): Map<number, Output> {
   const outputs = Object.values(plan.operators).filter((operator) => is(operator, "output"));
-  return new Map(outputs.map(({ id, spec }) => [id, { ...spec.target, codec: graph.nodes[id].parts.codec as Codec }]));
+  return new Map(
+    outputs.map(({ id, spec }) => {
+      const warn = (describe: () => Fault): void => tally.addWarnings({ operator: id, count: 1, first: [describe()] });
+      return [id, { ...spec.target, codec: graph.nodes[id].parts.codec as Codec, context: { timeZone, warn } }];
+    }),
+  );
 }

@@ -21,6 +21,8 @@ export interface RunSettings {
   readonly splitSize: number;
   /** The largest master, in bytes as it is shuffled, that is broadcast. */
   readonly broadcastLimit: number;
+  /** The zone of the run's datetimes, which a format converts to and from where it has a `timeZone` of its own. */
+  readonly timeZone: string;
 }
 
-export const DEFAULT_SETTINGS: RunSettings = { splitSize: 8 * MiB, broadcastLimit: 16 * MiB };
+export const DEFAULT_SETTINGS: RunSettings = { splitSize: 8 * MiB, broadcastLimit: 16 * MiB, timeZone: "UTC" };

@@ -5,10 +5,12 @@ import { shuffleLargeMasters } from "../compiler/rules/join-strategy.js";
 import { type Split, splitInput } from "../directio/inputs.js";
 import type { InputFiles, OutputTransaction } from "../directio/transaction.js";
 import type { Run } from "../runtime/records/blocks.js";
-import type { Portion, StageWork, Task, TaskResult } from "../runtime/task.js";
-import { type Fault, SumidaError } from "../support/errors.js";
+import type { Portion, SplitsPortion, StageWork, Task, TaskResult } from "../runtime/task.js";
+import { SumidaError } from "../support/errors.js";
 import type { Engine, RunSettings } from "./engine.js";
 import { divideByKey, divideInOrder, sizeOfRuns } from "./ranges.js";
+import { ReadPosition } from "./read-position.js";
+import { type Surveyor, survey } from "./survey.js";
 import type { Tally } from "./tally.js";
 
 /** Rows that a test gives are divided as if each took this many bytes. */
@@ -53,7 +55,7 @@ export class Scheduler {
     const done = new Set<number>();
     const pending = (): Stage[] => this.plan.stages.filter(({ id }) => !done.has(id));
     while (pending().length > 0) {
-      for (const started of this.startSome(readyStages(pending(), this.plan))) {
+      for (const started of await this.startSome(readyStages(pending(), this.plan))) {
         const { stage } = started.work;
         await this.finish(started);
         done.add(stage.id);
@@ -67,19 +69,19 @@ export class Scheduler {
   }
 
   /** A stage of one task would leave the other workers idle, so the next starts beside it. */
-  private startSome(ready: readonly Stage[]): StartedStage[] {
+  private async startSome(ready: readonly Stage[]): Promise<StartedStage[]> {
     const started: StartedStage[] = [];
     for (const stage of ready) {
-      started.push(this.start(stage));
+      started.push(await this.start(stage));
       if (started[started.length - 1].tasks.length > 1) break;
     }
     return started;
   }
 
-  private start(stage: Stage): StartedStage {
-    const { engine, executionId, jobflow, signal } = this.execution;
+  private async start(stage: Stage): Promise<StartedStage> {
+    const { engine, executionId, jobflow, settings } = this.execution;
     const { operators, exchanges } = this.plan;
-    const tasks = this.divide(stage).map((portion, index) => this.attempt(index, portion));
+    const portions = this.divide(stage);
     const work: StageWork = {
       executionId,
       jobflow: jobflow.graph.id,
@@ -87,29 +89,62 @@ export class Scheduler {
       plan: { operators, exchanges },
       stage,
       broadcasts: Object.fromEntries(broadcastsOf(stage, this.plan).map((id) => [id, this.runsOf(id)])),
-      taskCount: tasks.length,
+      taskCount: portions.length,
       memory: engine.taskMemory,
+      timeZone: settings.timeZone,
     };
-    signal?.throwIfAborted();
-    return { work, tasks, results: engine.run(work, tasks) };
+    const tasks = (await this.surveyed(work, portions)).map((portion, index) => this.attempt(index, portion));
+    return { work, tasks, results: this.run(work, tasks) };
+  }
+
+  private async surveyed(work: StageWork, portions: Portion[]): Promise<Portion[]> {
+    const { source } = work.stage;
+    const codec = source.kind === "input" ? this.execution.jobflow.graph.nodes[source.operator].parts.codec : undefined;
+    if (!codec?.needsPositions) return portions;
+    const tasks = (portions as SplitsPortion[]).map(({ splits }) => splits);
+    return (await survey(tasks, (splits) => this.measure(work, splits))).map((splits) => ({ kind: "splits", splits }));
+  }
+
+  private async *measure(work: StageWork, splits: readonly Split[]): ReturnType<Surveyor> {
+    const tasks = splits.map((split, index) =>
+      this.attempt(index, { kind: "splits", splits: [split], isSurvey: true }),
+    );
+    for await (const { fault, extent } of this.run(work, tasks)) {
+      this.execution.signal?.throwIfAborted();
+      yield fault ? undefined : extent;
+    }
   }
 
   private async finish({ work, tasks, results }: StartedStage): Promise<void> {
-    let index = 0;
-    /** How far the accepted tasks have read in the file at hand. */
-    let reached = { offset: 0, lines: 0 };
-    for await (let result of results) {
+    const position = new ReadPosition();
+    let next = 0;
+    for await (const result of results) {
       this.execution.signal?.throwIfAborted();
-      const { portion } = tasks[index++];
-      const split = portion.kind === "splits" ? portion.splits[0] : undefined;
-      if (split?.start === 0) reached = { offset: 0, lines: 0 };
-      if (split && !split.isAligned && result.extent && result.extent.start !== reached.offset) {
-        await this.reject(result);
-        result = await this.rerun(work, index - 1, { ...split, start: reached.offset, isAligned: true });
-      }
-      await this.accept(result, reached.lines);
-      if (result.extent) reached = { offset: result.extent.end, lines: reached.lines + result.extent.lines };
+      const { index, portion } = tasks[next++];
+      if (portion.kind !== "splits") await this.accept(result);
+      else await this.accept(await this.aligned(work, index, portion.splits[0], result, position));
     }
+    const { source } = work.stage;
+    if (source.kind === "input") this.execution.tally.endInput(source.operator);
+  }
+
+  /** If the reader guessed wrongly where its first record starts, the split is read again from where it does. */
+  private async aligned(
+    work: StageWork,
+    index: number,
+    split: Split,
+    guessed: TaskResult,
+    position: ReadPosition,
+  ): Promise<TaskResult> {
+    position.enter(split);
+    let result = position.rebase(split, guessed);
+    if (position.isMisread(split, guessed.extent)) {
+      await this.drop(guessed);
+      const task = this.attempt(index, { kind: "splits", splits: [position.place(split)] });
+      for await (const again of this.run(work, [task])) result = again;
+    }
+    if (result.extent) position.leave(result.extent);
+    return result;
   }
 
   private divide({ source }: Stage): Portion[] {
@@ -141,21 +176,19 @@ export class Scheduler {
     }));
   }
 
-  /** The reader guessed wrongly where its first record starts, so the split is read again from where it does. */
-  private async rerun(work: StageWork, index: number, split: Split): Promise<TaskResult> {
-    const task = this.attempt(index, { kind: "splits", splits: [split] });
-    for await (const result of this.execution.engine.run(work, [task])) return result;
-    throw new Error("The engine gave no result for a task");
+  private run(work: StageWork, tasks: readonly Task[]): AsyncIterable<TaskResult> {
+    this.execution.signal?.throwIfAborted();
+    return this.execution.engine.run(work, tasks);
   }
 
   private attempt(index: number, portion: Portion): Task {
     return { index, attempt: String(this.attempts++), portion };
   }
 
-  private async accept(result: TaskResult, linesBefore: number): Promise<void> {
+  private async accept(result: TaskResult): Promise<void> {
     const { tally, transaction } = this.execution;
     tally.add(result);
-    if (result.fault) throw new SumidaError(rebase(result.fault, linesBefore));
+    if (result.fault) throw new SumidaError(result.fault);
     for (const { exchange, lane, runs } of result.runs) {
       const lanes = this.runs.get(exchange) ?? [];
       this.runs.set(exchange, lanes);
@@ -164,7 +197,7 @@ export class Scheduler {
     for (const { operator, lane, written } of result.written) await transaction.output(operator).add(lane, written);
   }
 
-  private async reject({ runs, written }: TaskResult): Promise<void> {
+  private async drop({ runs, written }: TaskResult): Promise<void> {
     const { engine, transaction } = this.execution;
     engine.release(runs.flatMap((lane) => lane.runs.flat()).map((block) => block.address));
     for (const part of written) await transaction.output(part.operator).drop(part.written);
@@ -182,9 +215,4 @@ export class Scheduler {
     );
     this.runs.delete(exchange);
   }
-}
-
-/** A task counts lines from the start of its split. */
-function rebase(fault: Fault, linesBefore: number): Fault {
-  return fault.at?.line === undefined ? fault : { ...fault, at: { ...fault.at, line: fault.at.line + linesBefore } };
 }

@@ -107,7 +107,7 @@ const codecs = new WeakMap<object, Codec>();
 
 export function defineFormat<R>(model: Model<R>, codec: Codec): Format<R> {
   const format = Object.freeze({ model }) as Format<R>;
-  codecs.set(format, codec);
+  codecs.set(format, codec.compression ? { ...codec, isSplittable: false, isJoinable: false } : codec);
   return format;
 }
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import type { FileCounts } from "../engines/tally.js";
-import { MAX_REPORTS } from "../runtime/task.js";
+import type { FileCounts, InputCounts } from "../engines/tally.js";
+import { MAX_REPORTS, MAX_WARNINGS } from "../runtime/task.js";
 import { displayPath } from "../support/source-site.js";
 import { formatTable } from "../support/table.js";
 import { formatSize, plural, quote } from "../support/wording.js";
@@ -18,25 +18,34 @@ export function summarize({ id, seconds, counts }: FinishedJobflow): string {
   const reports = Object.entries(counts.reports).filter(([, count]) => count > 0);
   const table = formatTable(
     [
-      ...counts.inputs.map((input) => files("input", input)),
+      ...counts.inputs.flatMap((input) => [files("input", input), ...rejectsOf(input), ...warningsOf(input)]),
       ...counts.operators.map(({ label, port, rows }) => [
         "operator",
         port === "out" ? label : `${label}: ${port}`,
         plural(rows, "row"),
       ]),
-      ...counts.outputs.map((output) => files("output", output)),
-      ...counts.counters.map(({ name, count }) => ["counter", name, count.toLocaleString("en-US")]),
-      ...reports.map(([level, count]) => [
-        "reports",
-        level,
-        count.toLocaleString("en-US"),
-        "",
-        count > MAX_REPORTS ? `the first ${MAX_REPORTS.toLocaleString("en-US")} are shown` : "",
-      ]),
+      ...counts.outputs.flatMap((output) => [files("output", output), ...warningsOf(output)]),
+      ...counts.counters.map(({ name, count }) => ["counter", name, figure(count)]),
+      ...reports.map(([level, count]) => messages("reports", level, count, MAX_REPORTS)),
     ],
     [2, 3],
   );
   return [`Jobflow ${quote(id)} finished in ${seconds.toFixed(2)} s`, ...table.map((line) => `  ${line}`)].join("\n");
+}
+
+const figure = (count: number): string => count.toLocaleString("en-US");
+
+function rejectsOf({ name, rows, rejected }: InputCounts): string[][] {
+  if (rejected === undefined) return [];
+  const balance = `read ${figure(rows)} = accepted ${figure(rows - rejected)} + rejected ${figure(rejected)}`;
+  return [["rejects", name, plural(rejected, "row"), "", balance]];
+}
+
+const warningsOf = ({ name, warnings }: FileCounts): string[][] =>
+  warnings === 0 ? [] : [messages("warnings", name, warnings, MAX_WARNINGS)];
+
+function messages(kind: string, name: string, count: number, mostShown: number): string[] {
+  return [kind, name, figure(count), "", count > mostShown ? `the first ${figure(mostShown)} are shown` : ""];
 }
 
 function describeFiles(paths: readonly string[]): string {

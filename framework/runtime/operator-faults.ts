@@ -113,14 +113,20 @@ export class OperatorFaults {
     return this.error(operator, { ...error.fault, problem: `failed: ${error.fault.problem}` });
   }
 
+  /** `origin` as it is now. */
+  place(): Place | undefined {
+    return this.origin && { file: this.origin.file, line: this.origin.line };
+  }
+
   protected error(operator: number, fault: Fault, row?: unknown): unknown {
     const { label, site, parts } = this.nodes[operator];
     const noun = row instanceof GroupKey ? "key" : parts.method === "checkTotals" ? "totals" : "row";
     const shown = row instanceof GroupKey ? row.values() : row;
     const details = [...(fault.details ?? []), ...(row === undefined ? [] : [`${noun}: ${show(shown)}`])];
     const source = fault.source ?? site.line;
-    const at = this.origin && { file: this.origin.file, line: this.origin.line };
-    return this.escaping(new SumidaError({ ...fault, source, at, problem: `${label} ${fault.problem}`, details }));
+    return this.escaping(
+      new SumidaError({ ...fault, source, at: this.place(), problem: `${label} ${fault.problem}`, details }),
+    );
   }
 
   private refusePromise(operator: number, result: unknown, row: unknown): void {

@@ -2,8 +2,9 @@ import type { Host } from "../compiler/codegen/host.js";
 import type { Node, UserFunction } from "../dsl/node.js";
 import { type Scope, type ViewContents, withScope } from "../dsl/scope.js";
 import type { Level } from "../dsl/spec.js";
+import { IncidentLog } from "./incident-log.js";
 import { OperatorFaults } from "./operator-faults.js";
-import { MAX_REPORTS, type Report, type TaskResult } from "./task.js";
+import { MAX_NAMED_REJECTS, MAX_REPORTS, MAX_WARNINGS, type Report, type TaskResult } from "./task.js";
 
 /** Longer messages are cut, so that the reports of a task take bounded memory. */
 const MAX_REPORT_LENGTH = 4096;
@@ -14,6 +15,8 @@ export class TaskHost extends OperatorFaults implements Host, Scope {
   readonly views = new Map<Node, ViewContents>();
   /** For the steps that hold rows back: each is called at the end of every stretch. */
   readonly flushes: (() => void)[] = [];
+  readonly warnings = new IncidentLog(MAX_WARNINGS);
+  readonly rejects = new IncidentLog(MAX_NAMED_REJECTS);
   private readonly tallies = new Map<number, Float64Array>();
   private readonly counters = new Map<string, number>();
   private readonly reports: Report[] = [];
@@ -72,12 +75,14 @@ export class TaskHost extends OperatorFaults implements Host, Scope {
   }
 
   /** What has been counted and reported since the last call. */
-  takeCounts(): Pick<TaskResult, "tallies" | "counters" | "reports" | "reportCounts"> {
+  takeCounts(): Omit<TaskResult, "fault" | "extent" | "runs" | "written"> {
     const counts = {
       tallies: [...this.tallies].map(([operator, tally]) => [operator, [...tally]] as const),
       counters: [...this.counters],
       reports: this.reports.splice(0),
       reportCounts: this.reportCounts,
+      warnings: this.warnings.take(),
+      rejects: this.rejects.take(),
     };
     for (const tally of this.tallies.values()) tally.fill(0);
     this.counters.clear();

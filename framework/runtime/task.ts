@@ -21,6 +21,7 @@ export interface StageWork {
   readonly taskCount: number;
   /** The bytes that one task's buffers may take. */
   readonly memory: number;
+  readonly timeZone: string;
 }
 
 export interface Task {
@@ -32,9 +33,14 @@ export interface Task {
 
 /** A task's share of its stage's source. */
 export type Portion =
-  | { readonly kind: "splits"; readonly splits: readonly Split[] }
-  | { readonly kind: "given"; readonly start: number; readonly end: number }
-  | RangePortion;
+  SplitsPortion | { readonly kind: "given"; readonly start: number; readonly end: number } | RangePortion;
+
+export interface SplitsPortion {
+  readonly kind: "splits";
+  readonly splits: readonly Split[];
+  /** The records are only counted, and no row is made. All that matters of the result is its `extent`. */
+  readonly isSurvey?: boolean;
+}
 
 export interface RangePortion {
   readonly kind: "range";
@@ -51,6 +57,13 @@ export interface Report {
   readonly message: string;
 }
 
+/** How often something happened to an input or an output, and the first few times in words. */
+export interface Incidents {
+  readonly operator: number;
+  readonly count: number;
+  readonly first: readonly Fault[];
+}
+
 /** None of this counts until the coordinator accepts the attempt. */
 export interface TaskResult {
   readonly fault: Fault | undefined;
@@ -64,12 +77,19 @@ export interface TaskResult {
   /** The first `MAX_REPORTS` of each level, and how many there were in all. */
   readonly reports: readonly Report[];
   readonly reportCounts: Readonly<Record<Level, number>>;
+  readonly warnings: readonly Incidents[];
+  readonly rejects: readonly Incidents[];
 }
 
 /** The most reports of one level that a jobflow keeps. The rest are only counted. */
 export const MAX_REPORTS = 10_000;
+/** The most warnings that are shown for one input or output. */
+export const MAX_WARNINGS = 100;
+/** The most rejects that are named when they are over their limit. */
+export const MAX_NAMED_REJECTS = 3;
 
 export function failedResult(fault: Fault): TaskResult {
   const reportCounts = { info: 0, warn: 0, error: 0 };
-  return { fault, extent: undefined, runs: [], written: [], tallies: [], counters: [], reports: [], reportCounts };
+  const counts = { tallies: [], counters: [], reports: [], reportCounts, warnings: [], rejects: [] };
+  return { fault, extent: undefined, runs: [], written: [], ...counts };
 }

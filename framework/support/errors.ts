@@ -54,7 +54,7 @@ export function formatFault({ source, at, problem, remedy, details = [] }: Fault
   return [headline, ...details, ...origin].join("\n  ");
 }
 
-function formatPlace({ file, line, field }: Place): string {
+export function formatPlace({ file, line, field }: Place): string {
   return `${file}${line === undefined ? "" : `:${line}`}${field === undefined ? "" : `: field ${field}`}`;
 }
 

@@ -4,10 +4,12 @@ import { quote } from "../../support/wording.js";
 
 /** Rows must never vanish by oversight. `logging` and `check` are there for their effect, so their rows may. */
 export function checkWiring(node: Node): Fault[] {
-  if (node.spec.kind === "logging" || node.spec.kind === "check") return [];
+  const { spec } = node;
+  if (spec.kind === "logging" || spec.kind === "check") return [];
+  const ports = spec.kind === "input" && !spec.canReject ? node.outputs.slice(0, 1) : node.outputs;
   const isUsed = (index: number): boolean =>
     node.consumers.some(({ inputs }) => inputs.some((port) => port.node === node && port.index === index));
-  return node.outputs
+  return ports
     .filter((_, index) => !isUsed(index))
     .map(({ name }) => ({
       code: "unused-flow",

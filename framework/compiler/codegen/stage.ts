@@ -20,6 +20,7 @@ export interface StageLinks {
 /**
  * The way into a stage. It takes a row, unless the stage begins with a shuffle for
  * a join (a row and its candidates), `numberRows` (a row and its number) or `coGroup` (the key and the groups).
+ * An input that can reject takes a row, or else null and a reject.
  */
 export type StageEntry = (...args: unknown[]) => void;
 
@@ -44,8 +45,9 @@ export function compileStage(stage: Stage, plan: Pick<Plan, "operators">, host: 
     plan.operators[step.operator].spec.kind === "join" && !isHead(stage, step);
   const { source } = stage;
   const tally = source.kind === "input" ? js`host.tallyOf(${source.operator})` : js`[0]`;
-  const entry =
-    source.kind === "shuffle" ? nameOf(stage.steps[0]) : js`function (sent) { tally[0]++; ${pass(stage.steps)} }`;
+  const entry = stage.steps.some((step) => isHead(stage, step))
+    ? nameOf(stage.steps[0])
+    : js`function (sent) { tally[0]++; ${pass(stage.steps)} }`;
   const body = js`
     ${steps.toReversed().map((step) => js`const ${nameOf(step)} = ${define(step)};`)}
     const tally = ${tally};
@@ -56,6 +58,8 @@ export function compileStage(stage: Stage, plan: Pick<Plan, "operators">, host: 
 function template(step: StepContext): Code {
   const { spec } = step;
   switch (spec.kind) {
+    case "input":
+      return js`return function (row, reject) { if (row !== null) ${step.send(0, js`row`)} else ${step.send(1, js`reject`)} };`;
     case "filter":
       return rowSteps.filterStep(step);
     case "branch":

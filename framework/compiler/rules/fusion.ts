@@ -50,9 +50,13 @@ class Fusion {
   private outputsOf(operator: Operator, inputs: Lane[][]): Lane[][] {
     const { id, spec } = operator;
     switch (spec.kind) {
-      case "input":
+      case "input": {
+        const start = [this.begin({ kind: "input", operator: id })];
+        // An input that can reject is also its stage's first step, which parts the rejects from the rows.
+        return spec.canReject ? this.attach(operator, start) : [start, []];
+      }
       case "given":
-        return [[this.begin({ kind: spec.kind, operator: id })]];
+        return [[this.begin({ kind: "given", operator: id })]];
       case "empty":
         return [[]];
       case "confluent":

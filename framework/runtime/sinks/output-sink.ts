@@ -2,17 +2,18 @@ import { posix } from "node:path";
 import type { OperatorOf } from "../../compiler/graph.js";
 import type { Step } from "../../compiler/plan.js";
 import type { Written } from "../../directio/output.js";
+import { OutputFile } from "../../directio/output-file.js";
 import { fileNameOf, type OutputPattern, parseOutputPattern, partName } from "../../directio/output-pattern.js";
 import { workFolderOf } from "../../directio/paths.js";
-import type { FileSystem, FileWriter, StagedFile } from "../../filesystems/filesystem.js";
+import type { FileSystem, StagedFile } from "../../filesystems/filesystem.js";
 import { fileSystemFor } from "../../filesystems/registry.js";
 import type { Codec, RowWriter } from "../../formats/format.js";
 import type { AnyRow } from "../../model/value-types.js";
 import { ByteWriter, KiB, MiB } from "../../support/bytes.js";
-import type { OperatorFaults } from "../operator-faults.js";
 import type { Address } from "../records/blocks.js";
 import type { Storage } from "../records/merger.js";
 import type { StageWork, Task, TaskResult } from "../task.js";
+import type { TaskHost } from "../task-host.js";
 import type { Sink } from "./sink.js";
 
 /** Formats one lane of an output into the attempt's own files: a fragment of a fixed-name file, or whole files. */
@@ -30,21 +31,23 @@ export class OutputSink implements Sink {
   private storage!: Storage;
   private readonly done: Written[] = [];
   private name = "";
-  private file: FileWriter<StagedFile | void> | undefined;
+  private file: OutputFile<StagedFile | void> | undefined;
   private readonly overflow: Address[] = [];
   private rows = 0;
-  private bytes = 0;
 
   constructor(
     private readonly operator: OperatorOf<"output">,
     private readonly step: Step & { kind: "output" },
-    codec: Codec,
+    private readonly codec: Codec,
     private readonly work: StageWork,
     budget: number,
-    private readonly faults: OperatorFaults,
+    private readonly host: TaskHost,
   ) {
     const { location } = operator.spec.target;
-    this.format = codec.writer(this.out, { timeZone: "UTC", warn() {} });
+    this.format = codec.writer(this.out, {
+      timeZone: work.timeZone,
+      warn: (describe) => host.warnings.add(operator.id, () => ({ ...describe(), at: host.place() })),
+    });
     this.fileSystem = fileSystemFor(location.scheme);
     this.pattern = parseOutputPattern(location.pattern);
     this.isFragment = this.pattern.naming === "fixed" && codec.isJoinable;
@@ -66,7 +69,7 @@ export class OutputSink implements Sink {
       if (this.rows++ === 0 && !this.isFragment) this.format.begin();
       this.format.write(row);
     } catch (error) {
-      throw this.faults.inOutput(this.operator.id, error);
+      throw this.host.inOutput(this.operator.id, error);
     }
     if (this.out.length < this.limit) return;
     this.overflow.push(this.storage.scratch.put(`output-${this.operator.id}-${this.step.lane}`, this.out.contents()));
@@ -102,27 +105,33 @@ export class OutputSink implements Sink {
 
   private async endFile(): Promise<void> {
     if (this.rows === 0) return;
-    if (!this.isFragment) await this.format.end();
-    const file = await (await this.flush()).finish();
-    const counts = { rows: this.rows, bytes: this.bytes };
+    try {
+      if (!this.isFragment) await this.format.end();
+    } catch (error) {
+      throw this.host.inOutput(this.operator.id, error);
+    }
+    const flushed = await this.flush();
+    const file = await flushed.finish();
+    const counts = { rows: this.rows, bytes: flushed.size };
     this.done.push(file ? { kind: "file", file, ...counts } : { kind: "fragment", path: this.workPath, ...counts });
     this.file = undefined;
-    this.rows = this.bytes = 0;
+    this.rows = 0;
   }
 
-  private async flush(): Promise<FileWriter<StagedFile | void>> {
+  private async flush(): Promise<OutputFile<StagedFile | void>> {
     const { fileSystem, workPath, out } = this;
     const target = posix.join(this.operator.spec.target.location.base, this.name);
-    this.file ??= await (this.isFragment ? fileSystem.create(workPath, target) : fileSystem.stage(target, workPath));
+    this.file ??= new OutputFile<StagedFile | void>(
+      await (this.isFragment ? fileSystem.create(workPath, target) : fileSystem.stage(target, workPath)),
+      this.codec.compression,
+    );
     for (const address of this.overflow) {
       const bytes = Buffer.allocUnsafe(address.length);
       this.storage.scratch.get(address, bytes);
       await this.file.write(bytes);
-      this.bytes += bytes.length;
     }
     this.storage.scratch.release(this.overflow.splice(0));
     await this.file.write(out.contents());
-    this.bytes += out.length;
     out.length = 0;
     return this.file;
   }

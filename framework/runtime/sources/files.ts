@@ -1,8 +1,11 @@
-import { openSource } from "../../directio/inputs.js";
+import type { OperatorOf } from "../../compiler/graph.js";
+import { openSplit } from "../../directio/inputs.js";
 import type { Codec, RowReader } from "../../formats/format.js";
+import { rejectOf } from "../../formats/reject.js";
 import { namesOf } from "../../model/model.js";
 import type { Place } from "../../support/errors.js";
-import type { Portion } from "../task.js";
+import { checkRejectCount } from "../reject-limit.js";
+import type { SplitsPortion } from "../task.js";
 import type { Pipeline, Source } from "./source.js";
 
 class ReaderPlace implements Place {
@@ -16,23 +19,31 @@ class ReaderPlace implements Place {
   }
 }
 
-/** The rows of an input's splits. */
-export function fileSource(
-  { work, nodes, host, entry, drain }: Pipeline,
-  operator: number,
-): Source<Portion & { kind: "splits" }> {
+/** The rows of an input's splits, and its rejects. */
+export function fileSource({ work, nodes, host, entry, drain }: Pipeline, operator: number): Source<SplitsPortion> {
+  const { spec, outputs } = work.plan.operators[operator] as OperatorOf<"input">;
   const codec = nodes[operator].parts.codec as Codec;
-  const reader = codec.reader(namesOf(work.plan.operators[operator].outputs[0].live), {
-    timeZone: "UTC",
-    warn() {},
-    reject() {},
+  let file = "";
+  const reader = codec.reader(namesOf(outputs[0].live), {
+    timeZone: work.timeZone,
+    warn: (describe) => host.warnings.add(operator, describe),
+    reject(fault, text) {
+      if (!spec.canReject)
+        throw new Error(`A format rejected a record, but said that it never does: ${codec.description}`);
+      const rejected = host.rejects.add(operator, () => fault);
+      entry(null, rejectOf(file, fault, text));
+      // This only stops the task early. The coordinator adds up all the tasks, and reports it in their order.
+      checkRejectCount(spec, rejected, []);
+    },
   });
   return {
-    async feed({ splits }) {
+    async feed({ splits, isSurvey }) {
       for (const split of splits) {
-        const bytes = openSource(split);
-        host.origin = new ReaderPlace(bytes.name, reader);
-        for await (const batch of reader.read(bytes, split)) {
+        const { source, span } = openSplit(split, codec.compression);
+        file = source.name;
+        host.origin = new ReaderPlace(file, reader);
+        for await (const batch of reader.read(source, span)) {
+          if (isSurvey) continue;
           host.run(() => batch.forEach(entry));
           await drain();
         }

@@ -1,0 +1,35 @@
+import type { InputSpec } from "../dsl/spec.js";
+import { type Fault, formatFault, SumidaError } from "../support/errors.js";
+import { plural, quote } from "../support/wording.js";
+
+/** It does not say by how much, since reading stops there. `first` are the input's first rejects. */
+export function checkRejectCount(
+  { name, rejectLimit: { count } }: InputSpec,
+  rejected: number,
+  first: readonly Fault[],
+): void {
+  if (count === undefined || rejected <= count) return;
+  const problem = `the input ${quote(name)} rejected more than its limit of ${plural(count, "record")}`;
+  throw overLimit(problem, first.slice(0, count + 1));
+}
+
+/** For an input that has been read to its end. */
+export function checkRejectShare(
+  { name, rejectLimit: { share } }: InputSpec,
+  { read, rejected }: { readonly read: number; readonly rejected: number },
+  first: readonly Fault[],
+): void {
+  if (share === undefined || rejected === 0 || rejected / read <= share) return;
+  const part = `${rejected.toLocaleString("en-US")} of ${plural(read, "record")}`;
+  const limit = share.toLocaleString("en-US", { style: "percent", maximumSignificantDigits: 15 });
+  throw overLimit(`the input ${quote(name)} rejected ${part}, more than its limit of ${limit}`, first);
+}
+
+function overLimit(problem: string, first: readonly Fault[]): SumidaError {
+  return new SumidaError({
+    code: "too-many-rejects",
+    problem,
+    remedy: "Correct the data, or raise rejectLimit.",
+    details: first.map((fault) => `rejected: ${formatFault({ ...fault, details: [] })}`),
+  });
+}
