@@ -5,7 +5,7 @@ import { MiB } from "../../framework/support/bytes.js";
 import { RequestError } from "../../framework/support/errors.js";
 import { readAttributes } from "./attributes.js";
 import { Diagnostics } from "./diagnostics.js";
-import { type FormatCall, formatCallsOf } from "./format-calls.js";
+import { type FormatCall, formatCallsOf, warnOfIdleAttributes } from "./format-calls.js";
 import { type AnyFormat, formatOf } from "./formats.js";
 import { parse } from "./parser.js";
 import { resolve } from "./resolve.js";
@@ -45,7 +45,9 @@ export function compile(scripts: ReadonlyMap<string, string>): Compilation {
   }
   const meanings = readAttributes(syntaxes, diagnostics);
   const made = new Map<string, AnyModel>();
-  const models = resolve(syntaxes, diagnostics).map((schema): Compiled => {
+  const schemas = resolve(syntaxes, diagnostics);
+  warnOfIdleAttributes(schemas, diagnostics);
+  const models = schemas.map((schema): Compiled => {
     const model = modelFor(schema, made);
     made.set(model.name, model);
     const calls = formatCallsOf(schema, meanings, diagnostics);

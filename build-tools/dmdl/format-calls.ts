@@ -35,9 +35,29 @@ export function formatCallsOf(schema: Schema, meanings: Meanings, diagnostics: D
     const own = meanings.get(attribute);
     const fields = kind && own && fieldsOf(schema, kind, meanings);
     if (!fields) return [];
-    const options = { ...(kind.dialect && { dialect: kind.dialect }), ...(kind.adapt?.(own) ?? own) };
+    const options = { dialect: kind.dialect, ...(kind.adapt?.(own) ?? own) };
     return completed({ attribute, kind, options, fields }, schema, diagnostics) ?? [];
   });
+}
+
+/** `@directio.csv.ignore` under `@directio.text.csv` is an easy slip, and changes how files are read. */
+export function warnOfIdleAttributes(schemas: readonly Schema[], diagnostics: Diagnostics): void {
+  const used = new Set<Attribute>();
+  const idle = new Map<Attribute, Schema>();
+  for (const schema of schemas) {
+    const families = schema.attributes.flatMap(({ name }) => FORMAT_ATTRIBUTES.get(name.text)?.family ?? []);
+    if (families.length === 0) continue;
+    for (const attribute of [...schema.properties.values()].flatMap(({ attributes }) => attributes)) {
+      const family = PROPERTY_ATTRIBUTES.get(attribute.name.text)?.family;
+      if (family && families.includes(family)) used.add(attribute);
+      else if (family && !idle.has(attribute)) idle.set(attribute, schema);
+    }
+  }
+  for (const [attribute, { name }] of idle) {
+    if (used.has(attribute)) continue;
+    const problem = `@${attribute.name.text} has no effect, since ${quote(name.text)} has no format of that family`;
+    diagnostics.warn(attribute.name.at, problem);
+  }
 }
 
 const suits = ({ name }: Attribute, { type }: Property): boolean =>

@@ -1,6 +1,5 @@
 // The attributes that Sumida has, and the format function and options that each stands for.
 import {
-  character,
   compression,
   dottedName,
   escapeSequence,
@@ -8,6 +7,7 @@ import {
   javaClass,
   keyword,
   legacyFlag,
+  mark,
   meaning,
   type Options,
   orNull,
@@ -19,7 +19,7 @@ import type { Scalar } from "./syntax.js";
 
 export interface FormatAttribute {
   readonly function: "csv" | "tabular" | "lines" | "json";
-  readonly dialect?: "asakusa" | "legacy";
+  readonly dialect: "asakusa" | "legacy";
   /** What the names of its property attributes start with. */
   readonly family: string;
   /** What follows the model's name in generated code. */
@@ -63,7 +63,7 @@ const TEXT_FILE: Settings = {
   ...FILE,
   ...TEXT_FIELD,
   line_separator: lineSeparator,
-  field_separator: character,
+  field_separator: mark,
   header: keyword("nothing", "force", "skip", "auto"),
   on_more_input: inputPolicy,
   on_less_input: inputPolicy,
@@ -95,7 +95,7 @@ export const FORMAT_ATTRIBUTES = new Map<string, FormatAttribute>(
       suffix: "Csv",
       settings: {
         ...TEXT_FILE,
-        quote_character: character,
+        quote_character: mark,
         allow_linefeed: flag,
         quote_style: quoteStyle,
         header_quote_style: quoteStyle,
@@ -108,7 +108,7 @@ export const FORMAT_ATTRIBUTES = new Map<string, FormatAttribute>(
       suffix: "Tabular",
       settings: {
         ...TEXT_FILE,
-        escape_character: character,
+        escape_character: mark,
         escape_sequence: escapeSequence,
         escape_line_separator: flag,
       },
@@ -136,7 +136,13 @@ export const FORMAT_ATTRIBUTES = new Map<string, FormatAttribute>(
       settings: LEGACY_FILE,
       adapt: legacyHeader("force"),
     },
-    "directio.line": { function: "lines", family: "directio.line", suffix: "Lines", settings: FILE },
+    "directio.line": {
+      function: "lines",
+      dialect: "asakusa",
+      family: "directio.line",
+      suffix: "Lines",
+      settings: FILE,
+    },
     "directio.json": {
       function: "json",
       dialect: "asakusa",

@@ -1,4 +1,7 @@
 // From the settings of an attribute to the options of a format function.
+import { checkCharset } from "../../framework/formats/file-options.js";
+import { checkValueOptions } from "../../framework/formats/values/options.js";
+import type { Fault } from "../../framework/support/errors.js";
 import { list, quote, suggest } from "../../framework/support/wording.js";
 import type { Diagnostics } from "./diagnostics.js";
 import type { Attribute, Value } from "./syntax.js";
@@ -23,8 +26,14 @@ export const text: Reader = (value, refuse) => (value.kind === "string" ? value.
 export const someText: Reader = (value, refuse) =>
   value.kind === "string" && value.text !== "" ? value.text : refuse("a string that is not empty");
 
-export const character: Reader = (value, refuse) =>
+const character: Reader = (value, refuse) =>
   value.kind === "string" && /^[^\ud800-\udfff]$/.test(value.text) ? value.text : refuse("a string of one character");
+
+/** A separator, a quote, an escape, or the key of an escape sequence. */
+export const mark: Reader = (value, refuse) =>
+  value.kind === "string" && /^[\r\n]$/.test(value.text)
+    ? refuse("a character other than a line end")
+    : character(value, refuse);
 
 export const dottedName: Reader = (value, refuse) =>
   value.kind === "path" ? value.text : refuse("a name without quotes, such as shop.stock");
@@ -65,15 +74,31 @@ export const javaClass: Reader = (_, refuse) =>
 export const escapeSequence: Reader = (value, refuse) => {
   if (value.kind === "list" && value.items.length === 0) return {};
   if (value.kind !== "map") return refuse(String.raw`a map, such as {"t": "\t", "N": null}`);
-  const part = (read: Reader, item: Value) => read(item, () => refuse("a map of single characters", undefined, item));
-  const pairs = value.entries.map(([key, item]) => [part(character, key) ?? "", part(orNull(character), item) ?? null]);
+  const part = (read: Reader, item: Value) => read(item, (expected) => refuse(expected, undefined, item));
+  const pairs = value.entries.map(([key, item]) => [part(mark, key) ?? "", part(orNull(character), item) ?? null]);
   const object = Object.fromEntries(pairs) as Options;
   return JSON.stringify(Object.entries(object)) === JSON.stringify(pairs) ? object : pairs;
 };
 
-export function optionOf(settings: Settings, name: string): readonly [option: string, read: Reader] {
+function optionOf(settings: Settings, name: string): readonly [option: string, read: Reader] {
   const entry = settings[name];
   return typeof entry === "function" ? [camelCase(name), entry] : entry;
+}
+
+/** Text that says something of its own is checked where it is written, even if no property makes use of it. */
+const CHECKS: Readonly<Record<string, (text: string) => Fault[]>> = {
+  charset: (charset) => checkCharset({ charset }),
+  numberFormat: (numberFormat) => checkValueOptions("decimal", { numberFormat }, "asakusa"),
+  dateFormat: (dateFormat) => checkValueOptions("date", { dateFormat }, "asakusa"),
+  datetimeFormat: (datetimeFormat) => checkValueOptions("datetime", { datetimeFormat }, "asakusa"),
+  timeZone: (timeZone) => checkValueOptions("datetime", { timeZone }, "asakusa"),
+};
+
+/** A format's complaint, with its options named as a script names them. */
+export function inScriptTerms({ code, problem, remedy }: Fault, known: Settings): [string, string, string?] {
+  const names = new Map(Object.keys(known).map((name) => [optionOf(known, name)[0], name]));
+  const reword = (text: string): string => text.replace(/"(?:[^"\\]|\\.)*"|\w+/g, (word) => names.get(word) ?? word);
+  return [code, reword(problem), remedy && reword(remedy)];
 }
 
 export function readSettings(attribute: Attribute, known: Settings, diagnostics: Diagnostics): Options {
@@ -96,11 +121,15 @@ export function readSettings(attribute: Attribute, known: Settings, diagnostics:
       diagnostics.error(
         culprit.at,
         "bad-option",
-        `${name.text} ${culprit === value ? "is" : "holds"} ${spell(culprit)}, but must be ${expected}`,
+        culprit === value
+          ? `${name.text} is ${spell(value)}, but must be ${expected}`
+          : `${name.text} holds ${spell(culprit)}, which must be ${expected}`,
         remedy,
       ),
     );
     if (data !== undefined) options[option] = data;
+    const faults = typeof data === "string" ? CHECKS[option]?.(data) : undefined;
+    for (const fault of faults ?? []) diagnostics.error(value.at, ...inScriptTerms(fault, known));
   }
   return options;
 }

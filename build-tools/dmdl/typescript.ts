@@ -56,7 +56,7 @@ class Module {
     }));
     const terms = (sides ?? (summary ? [summary] : [])).map((term) => this.term(term));
     const maker = sides ? "joinedModel" : summary ? "summarizedModel" : "model";
-    const call = this.call(maker, [literalOf(name.text), objectOf(fields, true), ...terms]);
+    const call = this.call(maker, [literalOf(name.text), objectOf(fields, fields.length > 0), ...terms]);
     const type = `export type ${constant} = Row<typeof ${constant}>;\n`;
     return docComment(description) + print(`export const ${constant} = `, call, ";") + type;
   }
@@ -71,8 +71,7 @@ class Module {
   }
 
   format({ name }: Schema, call: FormatCall): string {
-    const options = argumentOf(call);
-    const args = [this.nameOf(name.text), ...(Object.keys(options).length > 0 ? [literalOf(options)] : [])];
+    const args = [this.nameOf(name.text), literalOf(argumentOf(call))];
     const constant = this.declare(camelCase(name.text) + call.kind.suffix);
     return print(`export const ${constant} = `, this.call(call.kind.function, args), ";");
   }
