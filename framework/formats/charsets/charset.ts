@@ -6,6 +6,11 @@ export interface Encoding {
   readonly isInsideCharacters: (byte: number) => boolean;
   /** The hot path for text of any length. `undefined` if the bytes are broken. It may load four bytes past `end`. */
   readonly read: (view: DataView, start: number, end: number) => string | undefined;
+  /**
+   * Decodes the common characters into `target` from `offset` on, with no more code units than bytes. It gives the next
+   * offset, or -1 for bytes that only `read` can judge.
+   */
+  readonly decodeUnits: (view: DataView, start: number, end: number, target: Uint16Array, offset: number) => number;
   /** Whether `read` would succeed, for a column that nobody wants. */
   readonly isText: (view: DataView, start: number, end: number) => boolean;
   /**

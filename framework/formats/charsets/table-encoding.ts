@@ -10,9 +10,8 @@ const BROKEN = -1;
 export function encodingOf(table: CodeTable): Encoding {
   const { units, codes, rare } = table;
 
-  /** Gives the number of code units, which is never more than that of the bytes. */
-  function decodeUnits(view: DataView, start: number, end: number, target: Uint16Array): number {
-    let count = 0;
+  function decodeUnits(view: DataView, start: number, end: number, target: Uint16Array, offset: number): number {
+    let count = offset;
     let at = start;
     while (at < end) {
       const pair = view.getUint16(at);
@@ -37,14 +36,14 @@ export function encodingOf(table: CodeTable): Encoding {
 
   function readOtherText(view: DataView, start: number, end: number): string | undefined {
     if (end - start > SHORT_TEXT) return readLongText(view, start, end);
-    const count = decodeUnits(view, start, end, shortUnits);
+    const count = decodeUnits(view, start, end, shortUnits, 0);
     return count === BROKEN ? undefined : stringOfUnits(count);
   }
 
   function readLongText(view: DataView, start: number, end: number): string | undefined {
     if (isAscii(view, start, end)) return Buffer.from(view.buffer, view.byteOffset + start, end - start).toString();
     const target = roomFor(end - start);
-    const count = decodeUnits(view, start, end, target);
+    const count = decodeUnits(view, start, end, target, 0);
     return count === BROKEN ? undefined : Buffer.from(target.buffer, 0, 2 * count).toString("utf16le");
   }
 
@@ -78,7 +77,8 @@ export function encodingOf(table: CodeTable): Encoding {
     read: (view, start, end) =>
       (view.getUint8(start) < 0x80 ? stringOfAscii(view, start, end) : undefined) ?? readOtherText(view, start, end),
     isText: (view, start, end) =>
-      isAscii(view, start, end) || decodeUnits(view, start, end, roomFor(end - start)) !== BROKEN,
+      isAscii(view, start, end) || decodeUnits(view, start, end, roomFor(end - start), 0) !== BROKEN,
+    decodeUnits,
     writeBare,
     encode: (text) => encode(table, text),
   };

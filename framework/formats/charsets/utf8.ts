@@ -7,6 +7,7 @@ export const UTF_8_ENCODING: Encoding = {
   widthAt,
   isInsideCharacters: () => false,
   read: readText,
+  decodeUnits,
   isText,
   writeBare: writeBareText,
   encode: (text) => Buffer.from(text),

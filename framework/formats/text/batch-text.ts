@@ -1,5 +1,5 @@
 import { SHORT_TEXT } from "../../support/code-units.js";
-import { decodeUnits } from "../charsets/utf8.js";
+import type { Encoding } from "../charsets/charset.js";
 import { BATCH_RECORDS, type RecordScanner } from "./scanner.js";
 
 const slab = new Uint16Array(BATCH_RECORDS * SHORT_TEXT);
@@ -17,6 +17,7 @@ export class BatchText {
   constructor(
     private readonly scanner: RecordScanner,
     private readonly position: number,
+    private readonly encoding: Encoding,
   ) {}
 
   forget(): void {
@@ -34,6 +35,7 @@ export class BatchText {
   private decodeFrom(first: number): string {
     const { view, cells, firstCells, count } = this.scanner;
     const { bounds } = this;
+    const { decodeUnits } = this.encoding;
     let length = 0;
     bounds[first] = 0;
     for (let record = first; record < count; record++) {
