@@ -12,6 +12,12 @@ export const tagAt = (bytes: Uint8Array, start: number): number => (start > 0 ? 
 
 export const MAX_FIELDS = 32_768;
 
+/** How many cells a record should have. */
+export interface Widths {
+  readonly least: number;
+  readonly most: number;
+}
+
 /** Why a record cannot be cut into cells. */
 export type Flaw =
   "open-quote" | "text-after-quote" | "quoted-linefeed" | "bad-escape" | "no-line-end" | "too-long" | "too-many-fields";

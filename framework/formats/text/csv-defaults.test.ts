@@ -127,7 +127,7 @@ test("a column that is not wanted is still checked", async () => {
 });
 
 test("mistakes in the options are listed together", () => {
-  const { faults } = codecOf(csv(Stock, { heder: "match", fieldSeparator: '"', fields: { qt: {} } }));
+  const { faults } = codecOf(csv(Stock, { heder: "match", fieldSeparator: "||", fields: { qt: {} } }));
   assert.deepEqual(
     faults.read.map(({ code, remedy }) => [code, remedy]),
     [

@@ -80,7 +80,7 @@ export class DelimitedReader implements RecordReader {
   isEmptyRow(): boolean {
     const { records, layout } = this;
     if (!records.settings.passesOverEmptyRows || !records.isBlank()) return false;
-    if (records.cellCount !== layout.slots.length) return true;
+    if (records.cellCount < this.leastWidth || records.cellCount > layout.slots.length) return true;
     return layout.slots.some((index, position) => index >= 0 && !this.couldBeWritten(index, position));
   }
 

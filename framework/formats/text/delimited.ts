@@ -84,7 +84,7 @@ function arrangeTable(definition: Definition): Arrangement {
         const key = JSON.stringify(found);
         const body = bodies.get(key) ?? {
           batch: delimitedLoop(records, new DelimitedReader(records, columns, found), wanted),
-          width: leastWidthOf(found),
+          widths: { least: leastWidthOf(found), most: found.slots.length },
         };
         bodies.set(key, body);
         return body;

@@ -49,11 +49,13 @@ export class HeaderReader {
     if (header === "nothing" || !(await this.nextRow(stream))) return this.inOrder.layout;
     if (header === "force" && records.flaw)
       throw records.error(diagnoseFlaw(records.flaw, records.original, this.settings));
-    const named = header !== "force" && dialect === "sumida" ? this.recognize() : undefined;
-    if (header === "force" || named || (dialect !== "sumida" && this.matchesInOrder())) {
+    const isByName = header !== "force" && dialect === "sumida";
+    const named = isByName ? this.recognize() : undefined;
+    if (header === "force" || named || this.matchesInOrder()) {
       if (isReporting) records.isWellFramed();
       if (dialect === "legacy") records.scanner.records = 0;
     } else {
+      if (isByName) this.refuseNearHeader();
       records.scanner.unscan();
     }
     return named ?? this.inOrder.layout;
@@ -87,13 +89,19 @@ export class HeaderReader {
     return true;
   }
 
-  /** The layout that the record names, if it is a header. One that is half a header is more likely wrong than data. */
+  /** The layout that the record names, if it names every column. */
   private recognize(): Layout | undefined {
     const cells = this.cells();
     const found = locate(this.columns, cells);
+    return found.every(({ length }) => length > 0) ? this.layoutOf(cells, found) : undefined;
+  }
+
+  /** A record that names most of the columns is more likely a wrong header than data. */
+  private refuseNearHeader(): void {
+    const cells = this.cells();
+    const found = locate(this.columns, cells);
     const missing = this.columns.filter((_, index) => found[index].length === 0);
-    if (missing.length === 0) return this.layoutOf(cells, found);
-    if (2 * missing.length > this.columns.length) return undefined;
+    if (2 * missing.length >= this.columns.length) return;
     const fault = this.diagnoseMissing(missing, cells);
     throw this.records.error({ ...fault, remedy: `${fault.remedy} If the line is data, set header: "nothing".` });
   }

@@ -5,7 +5,7 @@ import { formatSize } from "../../support/wording.js";
 import { CR, LF } from "../ascii.js";
 import type { ByteStream } from "../charsets/charset.js";
 import type { ByteSource } from "../format.js";
-import { isBlankText, looseText } from "./records.js";
+import { isBlankLine, looseText } from "./records.js";
 import type { TextSettings } from "./settings.js";
 
 export async function withoutLastLines(source: ByteSource, settings: TextSettings): Promise<ByteSource> {
@@ -55,18 +55,15 @@ function startOfLastLines(bytes: Buffer, settings: TextSettings): number {
   while (end > 0) {
     let start = end;
     while (start > 0 && bytes[start - 1] !== LF && bytes[start - 1] !== CR) start--;
-    if (left < settings.skipLastLines || !isEmptyRow(bytes.subarray(start, end), settings)) left--;
+    if (
+      left < settings.skipLastLines ||
+      (start < end && !isBlankLine(looseText(bytes.subarray(start, end), settings.charset.encoding), settings))
+    )
+      left--;
     if (left === 0) return start;
     end = start - (bytes[start - 1] === LF && bytes[start - 2] === CR ? 2 : 1);
   }
   return 0;
-}
-
-function isEmptyRow(line: Buffer, { charset, separator, quote }: TextSettings): boolean {
-  if (line.length === 0) return true;
-  const text = looseText(line, charset.encoding);
-  const cells = separator === undefined ? [text] : text.split(separator);
-  return cells.every((cell) => isBlankText(cell) || cell === quote?.repeat(2));
 }
 
 function checkHeld(count: number, source: ByteSource, { maxRecordSize }: TextSettings): void {

@@ -1,7 +1,7 @@
 import { SIGNATURE_BYTES } from "../charsets/diagnose.js";
 import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
 import { BYTE_ORDER_MARK, checkSignature, transcoded } from "../transcoded.js";
-import { startsWith } from "./cells.js";
+import { startsWith, type Widths } from "./cells.js";
 import { withoutLastLines } from "./last-lines.js";
 import { RecordStream } from "./record-stream.js";
 import { Records } from "./records.js";
@@ -12,8 +12,7 @@ import type { TextSettings } from "./settings.js";
 export interface Body {
   /** Visits the rows among the records that the scanner has framed. */
   readonly batch: RowBatch;
-  /** How many cells its records have, where they all have as many. */
-  readonly width?: number;
+  readonly widths?: Widths;
   /** Checks what can only be told at the end of the file. */
   readonly finish?: () => void;
 }
@@ -59,7 +58,7 @@ export class TextReader implements RowReader {
   async *read(file: ByteSource, span: Span): AsyncGenerator<RowBatch> {
     const { scanner, records, settings } = this;
     const isFirst = span.start === 0;
-    this.start = scanner.width = undefined;
+    this.start = scanner.widths = undefined;
     this.before = (!isFirst && span.before) || NOTHING;
     records.file = file.name;
     const source = await withoutLastLines(transcoded(file, settings.charset), settings);
@@ -69,12 +68,12 @@ export class TextReader implements RowReader {
       await this.readStart(stream);
       const body = await this.openBody(stream, isFirst);
       const { offset } = scanner;
-      scanner.width = body.width;
+      scanner.widths = body.widths;
       if (span.start > offset) {
         await stream.close();
         const { at, isGuess } = this.entryTo(span, offset, source.size);
         stream = new RecordStream(scanner, settings, source, at, end);
-        if (isGuess) await stream.guessRecordStart(body.width ?? 1);
+        if (isGuess) await stream.guessRecordStart(body.widths?.least ?? 1);
       }
       if (!isFirst) [scanner.line, scanner.records] = [this.before.lines + 1, this.before.records];
       this.start = isFirst ? 0 : scanner.offset;

@@ -1,6 +1,7 @@
 import type { Value } from "../../model/value-types.js";
 import { viewOf } from "../../support/bytes.js";
 import { type Fault, SumidaError } from "../../support/errors.js";
+import { once } from "../../support/once.js";
 import type { Encoding } from "../charsets/charset.js";
 import type { Policy, ReadContext } from "../format.js";
 import { isTolerant, tolerate } from "../policies.js";
@@ -94,14 +95,19 @@ export class Records {
   isWellFramed(): boolean {
     const { flaw, settings } = this;
     if (flaw === undefined) {
-      for (let count = this.scanner.oddQuotes[this.current]; count > 0; count--) {
-        this.settle("report", () => diagnoseOddQuote(this.original));
-      }
+      if (this.scanner.oddQuotes[this.current] > 0) this.warnOfOddQuotes();
       return true;
     }
     const fault = diagnoseFlaw(flaw, this.original, settings);
     if (flaw === "too-long") throw this.error(fault);
-    return this.turnAway(settings.field.onMalformedInput, fault);
+    const policy = settings.field.onMalformedInput;
+    const why = `onMalformedInput: "${policy}" gives null for a field, and only "reject" sets a whole record aside`;
+    return this.turnAway(policy, isTolerant(policy) ? withDetail(fault, why) : fault);
+  }
+
+  private warnOfOddQuotes(): void {
+    const describe = once(() => diagnoseOddQuote(this.original));
+    for (let count = this.scanner.oddQuotes[this.current]; count > 0; count--) this.settle("report", describe);
   }
 
   /** Applies a policy. True if the fault is tolerated, and false if the record was rejected. */
@@ -122,9 +128,8 @@ export class Records {
   malformed({ name, nullable, onMalformedInput }: TextColumn, describe: () => Fault): Value | null | undefined {
     if (nullable || !isTolerant(onMalformedInput))
       return this.settle(onMalformedInput, describe, name) ? null : undefined;
-    const fault = describe();
     const why = `onMalformedInput: "${onMalformedInput}" gives null, and the property is not nullable()`;
-    this.turnAway(onMalformedInput, { ...fault, details: [...(fault.details ?? []), why] }, name);
+    this.turnAway(onMalformedInput, withDetail(describe(), why), name);
     return undefined;
   }
 
@@ -137,8 +142,16 @@ export class Records {
   }
 }
 
+const withDetail = (fault: Fault, detail: string): Fault => ({ ...fault, details: [...(fault.details ?? []), detail] });
+
 /** Old programs end a file with Ctrl-Z. */
-export const isBlankText = (text: string): boolean => text === "\x1a" || text.trim() === "";
+const isBlankText = (text: string): boolean => text === "\x1a" || text.trim() === "";
+
+/** Whether a line that has not been cut into cells has none but blank ones. */
+export function isBlankLine(line: string, { separator, quote }: TextSettings): boolean {
+  const cells = separator === undefined ? [line] : line.split(separator);
+  return cells.every((cell) => isBlankText(cell) || cell.trim() === quote?.repeat(2));
+}
 
 /** For messages and rejects. A byte that is no character is spelled as in `\xFF`, which any charset can write. */
 export function looseText(bytes: Uint8Array, { read, widthAt }: Encoding): string {

@@ -1,5 +1,5 @@
 // The loops over a scanner's batch, generated for one model so that rows have one shape and call sites one reader.
-import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
+import { type Code, commas, evaluate, js, objectLiteral } from "../../support/code.js";
 import { SPACE } from "../ascii.js";
 import { readShortAscii } from "../charsets/utf8.js";
 import type { RowBatch } from "../format.js";
@@ -65,7 +65,7 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   const reads = fields.map((field, index) => {
     const plain = js`reader.value(${index}, ${positions[index]})`;
     return js`
-      const value${index} = ${valueSource(field, index, cellAt(positions[index]), plain, isWanted(field))};
+      value${index} = ${valueSource(field, index, cellAt(positions[index]), plain, isWanted(field))};
       ${settings.canReject ? js`if (value${index} === undefined) continue;` : []}`;
   });
   const body = js`
@@ -76,14 +76,13 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
       for (let record = 0; record < count; record++) {
         records.current = record;
         const first = firstCells[record];
-        let row;
+        let ${commas(fields.map((_, index) => js`value${index}`))};
         if (firstCells[record + 1] - first === ${2 * width} ${conditions}) {
           ${reads}
-          row = ${rowSource(wanted, (name) => js`value${inFile.indexOf(name)}`)};
         } else if (reader.read()) {
-          row = ${rowSource(wanted, (name) => js`reader.values[${inFile.indexOf(name)}]`)};
+          ${fields.map((_, index) => js`value${index} = reader.values[${index}];`)}
         } else continue;
-        visit(row);
+        visit(${rowSource(wanted, (name) => js`value${inFile.indexOf(name)}`)});
       }
     };`;
   const { encoding } = settings.charset;

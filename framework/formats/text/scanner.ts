@@ -1,7 +1,8 @@
 import { KiB, viewOf } from "../../support/bytes.js";
 import { CR, LF, QUOTE } from "../ascii.js";
+import { isTolerant } from "../policies.js";
 import { CarefulFramer } from "./careful-framer.js";
-import { type Flaw, MAX_FIELDS, startsWith, type Window } from "./cells.js";
+import { type Flaw, MAX_FIELDS, startsWith, type Widths, type Window } from "./cells.js";
 import { findMarks, marks, NO_MORE_MARKS } from "./marks.js";
 import type { TextSettings } from "./settings.js";
 
@@ -14,6 +15,9 @@ export const PADDING = 16;
 
 /** The window is followed by room for its cells' copies, which an escape sequence can make twice as long. */
 const ROOM_FACTOR = 3;
+
+/** Broken quotes on line after line can pair up without end. Giving up this many cells too late keeps the work linear. */
+const SURPLUS_CELLS = 256;
 
 /** No byte has this value. */
 const NONE = -1;
@@ -49,8 +53,8 @@ export class RecordScanner implements Window {
   /** The offset in the file of `bytes[0]`. */
   origin = 0;
   isFinal = false;
-  /** How many cells a record should have, where that is known. It helps to tell a broken quote from a line break. */
-  width: number | undefined;
+  /** Where they are known, they help to tell a broken quote from a line break. */
+  widths: Widths | undefined;
 
   private readonly framer: CarefulFramer;
   private readonly comments: readonly Uint8Array[];
@@ -245,20 +249,20 @@ export class RecordScanner implements Window {
 
   /** False if the batch ends here: more input is needed, or the record is past a limit. */
   private scanCarefully(start: number, firstCell: number): boolean {
-    const { framer, length, width } = this;
+    const { framer, length } = this;
     const { maxRecordSize, canReject, quote } = this.settings;
     const { spare } = framer;
-    const isWary = canReject && quote !== undefined && width !== undefined;
+    const widths = canReject && quote !== undefined ? this.widths : undefined;
     const stop = Math.min(length, start + maxRecordSize + 1);
-    const frame = (): void => framer.frame(start, stop, firstCell, isWary ? 2 * width : Infinity);
+    const frame = (): void => framer.frame(start, stop, firstCell, (widths?.most ?? Infinity) + SURPLUS_CELLS);
     frame();
     const { at: end, cell, lineEnds, oddQuotes } = framer;
     let { flaw } = framer;
     if (end + PADDING > length && !this.isFinal) return false;
     if (end - start > maxRecordSize) flaw = canReject && flaw === "open-quote" && lineEnds > 0 ? flaw : "too-long";
     else if (cell - firstCell > 2 * MAX_FIELDS) flaw = "too-many-fields";
-    else if (flaw === undefined && isWary && lineEnds > 0 && cell - firstCell !== 2 * width) {
-      if (this.hasSwallowedRecord(start, end, firstCell, spare)) flaw = "open-quote";
+    else if (flaw === undefined && widths && lineEnds > 0 && !this.isUsable((cell - firstCell) / 2, widths)) {
+      if (this.hasSwallowedRecord(start, end, firstCell, spare, widths)) flaw = "open-quote";
       else frame();
     }
     if (flaw === undefined) {
@@ -276,8 +280,14 @@ export class RecordScanner implements Window {
     return flaw !== "too-long";
   }
 
+  private isUsable(cellCount: number, { least, most }: Widths): boolean {
+    const { onLessInput, onMoreInput, field } = this.settings;
+    if (cellCount < least) return isTolerant(onLessInput);
+    return cellCount <= most || isTolerant(onMoreInput) || field.skipEmptyInput;
+  }
+
   /** Whether a later line of a record that has the wrong number of cells is a good record by itself. */
-  private hasSwallowedRecord(start: number, end: number, firstCell: number, spare: number): boolean {
+  private hasSwallowedRecord(start: number, end: number, firstCell: number, spare: number, widths: Widths): boolean {
     const { framer } = this;
     for (let lineEnd = this.lineEndFrom(start); lineEnd < end; ) {
       const lineStart = this.afterLineEnd(lineEnd);
@@ -285,7 +295,8 @@ export class RecordScanner implements Window {
       framer.spare = spare;
       framer.frame(lineStart, lineEnd, firstCell, Infinity);
       framer.spare = spare;
-      if (framer.flaw === undefined && (framer.cell - firstCell) / 2 === this.width) return true;
+      const cellCount = (framer.cell - firstCell) / 2;
+      if (framer.flaw === undefined && cellCount >= widths.least && cellCount <= widths.most) return true;
     }
     return false;
   }

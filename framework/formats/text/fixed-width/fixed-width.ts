@@ -1,9 +1,9 @@
 import { type AnyModel, type Model, namesOf } from "../../../model/model.js";
 import type { Fault } from "../../../support/errors.js";
-import { aList } from "../../../support/options.js";
+import { aList, oneOf } from "../../../support/options.js";
 import { badOption } from "../../file-options.js";
 import type { Format } from "../../format.js";
-import { needless } from "../option-checks.js";
+import { aSize, needless } from "../option-checks.js";
 import type { FixedWidthOptions } from "../options.js";
 import type { RecordType } from "../record-type.js";
 import { plainLoop } from "../row-loop.js";
@@ -25,9 +25,12 @@ function arrangeFixedWidth(definition: Definition): Arrangement | Fault[] {
   if (faults.length > 0) return faults;
   if (options.structure) {
     return arrangeStructure(definition, options.structure, {
-      rules: { layout: aList },
+      rules: { layout: aList, recordLength: settings.lineEnd === "" ? oneOf(settings.recordLength) : aSize },
       fieldRules: {},
-      typeOf: (kind) => typeOf(kind.options, kind.model, textColumnsOf(kind.model, settings), settings),
+      typeOf(kind) {
+        const { recordLength = settings.recordLength } = kind.options;
+        return typeOf(kind.options, kind.model, textColumnsOf(kind.model, settings), { ...settings, recordLength });
+      },
       hasTag: (record, tag) => record.startsWith(tag),
     });
   }

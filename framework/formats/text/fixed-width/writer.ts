@@ -28,6 +28,9 @@ export function fixedWriter(
   };
 }
 
+const withZeros = (number: string, width: number): string =>
+  number.startsWith("-") ? `-${number.slice(1).padStart(width - 1, "0")}` : number.padStart(width, "0");
+
 /** A half-width kana and its voicing mark are one character to a reader. */
 const graphemes = once(() => new Intl.Segmenter("en", { granularity: "grapheme" }));
 
@@ -68,12 +71,8 @@ class PartWriter extends FieldWriter {
     if (value === null && nullFormat === null)
       this.unmappable("is null, which this format cannot write", "Set nullFormat.");
     const text = this.encodable(value === null ? (nullFormat ?? "") : this.spell(value));
-    if (
-      value !== null &&
-      text !== "" &&
-      text === nullFormat &&
-      !(this.isZeroPadded && text.length < this.column.width)
-    ) {
+    const shown = this.isZeroPadded ? withZeros(text, this.column.width) : text;
+    if (value !== null && text !== "" && shown === nullFormat) {
       this.unmappable(`is ${quote(text)}, which would be read as null`, "Choose another nullFormat.");
     }
     return text.replace(/\r\n?|\n/g, () => {

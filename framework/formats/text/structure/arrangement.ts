@@ -76,7 +76,7 @@ export function arrangeStructure(definition: Definition, file: Section, layouts:
     isNeverEmpty: true,
     opener(records, wanted) {
       const reader = new StructureReader(records, structure, wanted, layouts.hasTag);
-      return () => reader.open();
+      return () => ({ ...reader.open(), widths: { least: 1, most: widest + 1 } });
     },
     writer: (out, context) => new StructureWriter(structure, columns, layouts.hasTag, settings, out, context),
   };

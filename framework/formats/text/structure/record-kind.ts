@@ -16,6 +16,8 @@ export interface RecordKindOptions<K> {
   tag?: string;
   /** In fixed width, the parts after the tag. */
   layout?: readonly LayoutPart<K>[];
+  /** In fixed width with line ends, its length where that is not the file's. */
+  recordLength?: number;
   /** In delimited text, the options of its fields. */
   fields?: { [P in keyof K]?: TextFieldOptions };
   /** Properties that count something. They are checked on reading, and computed on writing. */

@@ -4,7 +4,7 @@ import type { ByteWriter } from "../../../support/bytes.js";
 import { SumidaError } from "../../../support/errors.js";
 import { quote, show } from "../../../support/wording.js";
 import type { CodecContext } from "../../format.js";
-import { looseText } from "../records.js";
+import { isBlankLine, looseText } from "../records.js";
 import type { TextSettings } from "../settings.js";
 import type { RecordsWriter } from "../text-format.js";
 import { holderOf, type Kind, kindsOf, type Structure, type TagTest, tagFinder } from "./levels.js";
@@ -108,15 +108,17 @@ export class StructureWriter implements RecordsWriter {
     for (const column of kind.columns) record[column.name] = this.valueOf(kind, column, row, tally);
     const start = out.length;
     this.writers.get(kind)?.(record);
-    const text = looseText(out.contents().subarray(start), this.settings.charset.encoding);
-    const other = this.findTagged(text);
-    if (other && other !== kind) {
-      throw unwritable(
-        `the record ${quote(text.trimEnd())} would be read as ${quote(other.name)}`,
-        "Give each kind a tag that starts no other record.",
-      );
-    }
+    this.checkReadsBack(kind, looseText(out.contents().subarray(start), this.settings.charset.encoding));
     return record;
+  }
+
+  private checkReadsBack(kind: Kind, text: string): void {
+    const other = this.findTagged(text);
+    if (other ? other === kind : !isBlankLine(text, this.settings)) return;
+    throw unwritable(
+      `the record ${quote(text.trimEnd())} would be read as ${other ? quote(other.name) : "an empty row"}`,
+      "Give each kind a tag that starts no other record.",
+    );
   }
 
   private valueOf(kind: Kind, column: Column, row: AnyRow | undefined, tally: Tally | undefined): Value | null {
