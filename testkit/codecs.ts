@@ -2,19 +2,20 @@
 import { demand } from "../framework/dsl/operators/arguments.js";
 import type { Compression } from "../framework/formats/compression/compression.js";
 import { type ByteSource, type Codec, type CodecContext, codecOf, type Format } from "../framework/formats/format.js";
-import { columnsOf, namesOf } from "../framework/model/model.js";
+import { type Reject, rejectOf } from "../framework/formats/reject.js";
+import { aRunZone } from "../framework/formats/run-zone.js";
+import { columnsOf, namesOf, type Row } from "../framework/model/model.js";
 import { ByteWriter, KiB } from "../framework/support/bytes.js";
 import { type Fault, formatFault, SumidaError } from "../framework/support/errors.js";
 import { aText, checkOptions, expecting, isObject } from "../framework/support/options.js";
 import { refuse } from "../framework/support/refuse.js";
 import { type Literal, rowFrom, rowList } from "./given.js";
 
-interface Rejected {
-  readonly file: string;
-  readonly line: number;
-  readonly field: string | null;
-  readonly reason: string;
-  readonly text: string;
+type Rejected = Row<typeof Reject>;
+
+interface RunOptions {
+  /** As `--time-zone` of a run. The default is the process's. */
+  timeZone?: string;
 }
 
 interface Decoded<R> {
@@ -33,19 +34,17 @@ const someBytes = expecting("a Uint8Array", (value) => value instanceof Uint8Arr
 export async function decode<R>(
   format: Format<R>,
   bytes: Uint8Array,
-  options?: { fileName?: string },
+  options?: RunOptions & { fileName?: string },
 ): Promise<Decoded<R>> {
   demand("decode", { format: [format, aFormat], bytes: [bytes, someBytes] });
   const codec = codecOf(format) as Codec;
-  refuse("decode", [...checkOptions(options, { fileName: aText }), ...codec.faults.read]);
+  refuse("decode", [...checkOptions(options, { fileName: aText, timeZone: aRunZone }), ...codec.faults.read]);
   const rows: R[] = [];
   const warnings: string[] = [];
   const rejects: Rejected[] = [];
   const source = sourceOf(bytes, options?.fileName ?? "input", codec.compression);
-  const reject = ({ at, problem }: Fault, text: string): void => {
-    rejects.push({ file: source.name, line: at?.line ?? 0, field: at?.field ?? null, reason: problem, text });
-  };
-  const reader = codec.reader(namesOf(columnsOf(format.model)), { ...contextFor(warnings), reject });
+  const reject = (fault: Fault, text: string): void => void rejects.push(rejectOf(source.name, fault, text));
+  const reader = codec.reader(namesOf(columnsOf(format.model)), { ...contextFor(warnings, options), reject });
   try {
     for await (const batch of reader.read(source, { start: 0, end: source.size, isAligned: true })) {
       batch.forEach((row) => rows.push(Object.freeze(row) as R));
@@ -61,15 +60,16 @@ export async function decode<R>(
 export async function encode<R>(
   format: Format<R>,
   rows: readonly Literal<NoInfer<R>>[],
+  options?: RunOptions,
 ): Promise<{ bytes: Uint8Array; warnings: string[] }> {
   demand("encode", { format: [format, aFormat], rows: [rows, rowList] });
   const codec = codecOf(format) as Codec;
-  refuse("encode", codec.faults.write);
+  refuse("encode", [...checkOptions(options, { timeZone: aRunZone }), ...codec.faults.write]);
   const columns = columnsOf(format.model);
   const warnings: string[] = [];
   const out = new ByteWriter();
   if (rows.length > 0 || !codec.isEmptyWithoutRows) {
-    const writer = codec.writer(out, contextFor(warnings));
+    const writer = codec.writer(out, contextFor(warnings, options));
     writer.begin();
     for (const [index, literal] of rows.entries()) writer.write(rowFrom(literal, columns, `encode row ${index + 1}`));
     await writer.end();
@@ -77,8 +77,8 @@ export async function encode<R>(
   return { bytes: await compressed(out.contents(), codec.compression), warnings };
 }
 
-const contextFor = (warnings: string[]): CodecContext => ({
-  timeZone: "local",
+const contextFor = (warnings: string[], options: RunOptions | undefined): CodecContext => ({
+  timeZone: options?.timeZone ?? "local",
   warn: (describe) => void warnings.push(formatFault(describe())),
 });
 

@@ -64,7 +64,7 @@ test("a ratio is the median of the rounds' ratios, not the ratio of the medians"
     { wall: theirs, cpu: theirs, memory: theirs * MiB },
   ];
   const rounds = [round(1, 2), round(3, 12), round(10, 5), round(4, 4)];
-  assert.deepEqual(formatFigures(["Sumida", "Peer"], [{ workload: "sort", rounds }]), [
+  assert.deepEqual(formatFigures([{ workload: "sort", contenders: ["Sumida", "Peer"], rounds }]), [
     "workload  program  wall s  CPU s  peak MiB  wall ratio  CPU ratio",
     "sort      Sumida     3.50   7.00        10",
     "sort      Peer       4.50   4.50        12        0.75       1.50",
@@ -119,11 +119,12 @@ test(
   "the command prints the versions, the hardware and the figures",
   needing([PROGRAMS.duckdb, PROGRAMS.time], () => {
     const { status, stdout, stderr } = bench(
-      ...["--rows", "2000", "--rounds", "1", "--workloads", "convert", "--folder", folder],
+      ...["--rows", "2000", "--rounds", "1", "--workloads", "convert", "convert-31j", "--folder", folder],
     );
     assert.equal(status, 0, stderr);
     assert.match(stdout, /^Sumida \S+ on Node \S+; DuckDB v.+\n\d+ cores? of .+\n2,000 rows, median of 1 round/);
-    assert.match(stdout, /ratio\nconvert +Sumida( +[\d.]+){3}\nconvert +DuckDB( +[\d.]+){5}\n$/);
+    assert.match(stdout, /ratio\nconvert +Sumida( +[\d.]+){3}\nconvert +DuckDB( +[\d.]+){5}\n/);
+    assert.match(stdout, /\nconvert-31j +Sumida( +[\d.]+){3}\nconvert-31j +Sumida in UTF-8( +[\d.]+){5}\n$/);
   }),
 );
 

@@ -7,6 +7,8 @@ export interface Contender {
   readonly name: string;
   version(): string;
   command(workload: Workload, folders: { readonly data: string; readonly out: string }): Command;
+  /** Rewrites one of its output files as the others spell it. That is not timed. */
+  makeComparable?(output: string): void;
 }
 
 export function sumida(...flags: string[]): Contender {

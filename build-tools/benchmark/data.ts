@@ -2,13 +2,16 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { generate } from "./generator.js";
 
-/** The folder of the input with this many sales. It gets its name only when complete, so half of one is never used. */
-export function cachedData(folder: string, rows: number): string {
-  const data = join(folder, `data-${rows}`);
-  if (existsSync(data)) return data;
-  const partial = `${data}.partial`;
+/** The folder of the input with this many sales. */
+export const cachedData = (folder: string, rows: number): string =>
+  cachedFolder(join(folder, `data-${rows}`), (partial) => generate(partial, rows));
+
+/** Makes the folder unless it is there. It gets its name only when complete, so half of one is never used. */
+export function cachedFolder(path: string, make: (partial: string) => void): string {
+  if (existsSync(path)) return path;
+  const partial = `${path}.partial`;
   rmSync(partial, { recursive: true, force: true });
-  generate(partial, rows);
-  renameSync(partial, data);
-  return data;
+  make(partial);
+  renameSync(partial, path);
+  return path;
 }

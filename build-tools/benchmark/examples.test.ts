@@ -10,6 +10,7 @@ import { generate } from "./generator.js";
 import { compareOutputs } from "./outputs.js";
 import { needing } from "./programs.fixture.js";
 import { PROGRAMS } from "./programs.js";
+import { windows31jContenders } from "./windows-31j.js";
 import { WORKLOADS } from "./workloads.js";
 
 const ROWS = 200_000;
@@ -30,7 +31,16 @@ test("the sales are read as more than one split", () => {
   assert.ok(statSync(join(data, "sales/2024-04-01.csv")).size > 1.5 * DEFAULT_SETTINGS.splitSize);
 });
 
-for (const workload of WORKLOADS) {
+test("convert in Windows-31J gives what iconv makes of its UTF-8 output", async () => {
+  const workload = WORKLOADS.find(({ isInWindows31j }) => isInWindows31j);
+  const [japanese, inUtf8] = windows31jContenders();
+  const outputs = [outputOf(japanese, workload), outputOf(inUtf8, workload)];
+  await assert.rejects(compareOutputs(workload.outputs, outputs), { code: "outputs-differ" });
+  inUtf8.makeComparable(join(outputs[1], "convert.csv"));
+  await compareOutputs(workload.outputs, outputs);
+});
+
+for (const workload of WORKLOADS.filter(({ isInWindows31j }) => !isInWindows31j)) {
   describe(`the ${workload.name} example`, () => {
     let byOneWorker;
     before(() => {

@@ -4,7 +4,9 @@ import type { Usage } from "./measure.js";
 
 export interface Result {
   readonly workload: string;
-  /** By round, and then by contender. Sumida is the first. */
+  /** Their names. Sumida is the first. */
+  readonly contenders: readonly string[];
+  /** By round, and then by contender. */
   readonly rounds: readonly (readonly Usage[])[];
 }
 
@@ -16,8 +18,8 @@ function median(values: readonly number[]): number {
 const HEADINGS = ["workload", "program", "wall s", "CPU s", "peak MiB", "wall ratio", "CPU ratio"];
 
 /** A peer's line ends with Sumida's time over its own. Ratios are taken within a round, so a slow spell cancels out. */
-export function formatFigures(contenders: readonly string[], results: readonly Result[]): string[] {
-  const rows = results.flatMap(({ workload, rounds }) =>
+export function formatFigures(results: readonly Result[]): string[] {
+  const rows = results.flatMap(({ workload, contenders, rounds }) =>
     contenders.map((name, index) => {
       const own = (figure: keyof Usage): number[] => rounds.map((usages) => usages[index][figure]);
       const ratio = (figure: keyof Usage): string =>

@@ -11,6 +11,7 @@ import { CACHE } from "./folders.js";
 import type { Usage } from "./measure.js";
 import { obtainProgram, PROGRAMS } from "./programs.js";
 import { runRound } from "./rounds.js";
+import { windows31jContenders } from "./windows-31j.js";
 import { WORKLOADS } from "./workloads.js";
 
 interface Options {
@@ -27,24 +28,25 @@ function count(text: string): number {
 }
 
 async function bench(options: Options): Promise<void> {
-  const contenders = [sumida(), ...obtainPeers()];
+  const programs = [sumida(), ...obtainPeers()];
   const time = obtainProgram(PROGRAMS.time);
-  const versions = contenders.map((contender) => `${contender.name} ${contender.version()}`).join("; ");
+  const versions = programs.map((contender) => `${contender.name} ${contender.version()}`).join("; ");
   if (options.installOnly) return console.log(versions);
 
   console.error(`Preparing ${plural(options.rows, "row")}`);
   const folder = resolve(options.folder);
-  const setting = { contenders, time, data: cachedData(folder, options.rows), out: join(folder, "round-outputs") };
-  const names = contenders.map(({ name }) => name);
+  const setting = { time, data: cachedData(folder, options.rows), out: join(folder, "round-outputs") };
   const results: Result[] = [];
   for (const workload of WORKLOADS.filter(({ name }) => options.workloads.includes(name))) {
+    const contenders = workload.isInWindows31j ? windows31jContenders() : programs;
+    const names = contenders.map(({ name }) => name);
     const rounds: Usage[][] = [];
     for (let round = 0; round < options.rounds; round++) {
-      rounds.push(await runRound(workload, round, setting));
+      rounds.push(await runRound(workload, round, { ...setting, contenders }));
       const times = rounds[round].map(({ wall }, index) => `${names[index]} ${wall.toFixed(2)} s`);
       console.error(`${workload.name}, round ${round + 1}: ${times.join(", ")}`);
     }
-    results.push({ workload: workload.name, rounds });
+    results.push({ workload: workload.name, contenders: names, rounds });
   }
 
   const processor = `${plural(availableParallelism(), "core")} of ${cpus()[0]?.model ?? "an unknown processor"}`;
@@ -52,7 +54,7 @@ async function bench(options: Options): Promise<void> {
   console.log(`${processor}, ${formatSize(totalmem())}, ${platform()} ${arch()}`);
   console.log(`${plural(options.rows, "row")}, median of ${plural(options.rounds, "round")}, identical outputs`);
   console.log("A ratio is Sumida's time over that program's: below 1, Sumida is faster.\n");
-  console.log(formatFigures(names, results).join("\n"));
+  console.log(formatFigures(results).join("\n"));
 }
 
 const workloadNames = WORKLOADS.map(({ name }) => name);

@@ -27,6 +27,9 @@ export async function runRound(workload: Workload, round: number, setting: Setti
     const command = contenders[index].command(workload, { data, out: folders[index] });
     usages[index] = measure(time, command, join(out, "usage"));
   }
+  for (const [index, contender] of contenders.entries()) {
+    for (const name of workload.outputs) contender.makeComparable?.(join(folders[index], name));
+  }
   await compareOutputs(workload.outputs, folders);
   rmSync(out, { recursive: true });
   return usages;

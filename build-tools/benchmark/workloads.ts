@@ -5,7 +5,16 @@ export interface Workload {
   readonly sql: string;
   /** The files that every contender must write, byte for byte alike. */
   readonly outputs: readonly string[];
+  /** It is measured in Windows-31J against itself in UTF-8, and not against the peers. */
+  readonly isInWindows31j?: boolean;
 }
+
+const CONVERT: Workload = {
+  name: "convert",
+  batch: "batches/convert.ts",
+  sql: "build-tools/benchmark/sql/convert.sql",
+  outputs: ["convert.csv"],
+};
 
 export const WORKLOADS: readonly Workload[] = [
   {
@@ -14,16 +23,12 @@ export const WORKLOADS: readonly Workload[] = [
     sql: "build-tools/benchmark/sql/summarize.sql",
     outputs: ["summary.csv", "unmatched.csv"],
   },
-  {
-    name: "convert",
-    batch: "batches/convert.ts",
-    sql: "build-tools/benchmark/sql/convert.sql",
-    outputs: ["convert.csv"],
-  },
+  CONVERT,
   {
     name: "ledger",
     batch: "batches/ledger.ts",
     sql: "build-tools/benchmark/sql/ledger.sql",
     outputs: ["ledger.csv"],
   },
+  { ...CONVERT, name: "convert-31j", isInWindows31j: true },
 ];

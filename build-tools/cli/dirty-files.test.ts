@@ -31,7 +31,11 @@ test("the summary adds up an input's records, and counts the warnings that it di
 
 test("too many rejects exit with 1, name the first, and publish nothing", async (t) => {
   const result = await run(t, sorting("1,a\nfive,a\n", "{ rejectLimit: { share: 0.25 } }"));
-  assertRefused(result, 1, /rejected 1 of 2 records, more than its limit of 25%.*\n +rejected: in\.csv:3: field id: "five"/);
+  assertRefused(
+    result,
+    1,
+    /rejected 1 of 2 records, more than its limit of 25%.*\n +rejected: in\.csv:3: field id: "five"/,
+  );
 });
 
 test("workers agree on the lines of a file of several splits", async (t) => {

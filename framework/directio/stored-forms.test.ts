@@ -5,8 +5,8 @@ import { describe, test } from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { contentsOf, folderWith } from "../filesystems/folder.fixture.js";
 import { confluent, csv, json, model, Reject, recordKind, t as types } from "../index.js";
-import { sum } from "../support/collections.js";
 import { KiB } from "../support/bytes.js";
+import { sum } from "../support/collections.js";
 import { Note, notes, numbered, runFiles } from "./jobflow.fixture.js";
 
 const Trailer = model("trailer", { count: types.int(), total: types.int() });
@@ -33,7 +33,9 @@ const bytesIn = (folder) => readdirSync(folder).map((name) => readFileSync(`${fo
 async function written(t, text, format, pattern, { options, ...settings } = {}) {
   const root = folderWith(t, { in: text });
   const copy = (io) => {
-    const { low, high } = io.read("in", notes, `${root}/in`).branch(["low", "high"], ({ id }) => (id < 15 ? "low" : "high"));
+    const { low, high } = io
+      .read("in", notes, `${root}/in`)
+      .branch(["low", "high"], ({ id }) => (id < 15 ? "low" : "high"));
     io.write("out", confluent(low, high), format, `${root}/out/${pattern}`, options);
   };
   const { counts } = await runFiles(copy, { splitSize: 40, ...settings });
@@ -43,7 +45,9 @@ async function written(t, text, format, pattern, { options, ...settings } = {}) 
 }
 
 async function readBack(root, format) {
-  await runFiles((io) => io.write("back", io.read("out", format, `${root}/out/*`), notes, `${root}/back`), { splitSize: 16 });
+  await runFiles((io) => io.write("back", io.read("out", format, `${root}/out/*`), notes, `${root}/back`), {
+    splitSize: 16,
+  });
   return readFileSync(`${root}/back`, "utf8");
 }
 
@@ -72,7 +76,9 @@ for (const [name, format] of Object.entries(FORMATS)) {
 
 test("a trailer totals its own file, whatever the tasks that made the rows", async (t) => {
   const trailers = async (pattern) =>
-    (await written(t, numbered(30), csv(Note, { structure }), pattern)).files.map((file) => String(file).match(/^T.*/gm));
+    (await written(t, numbered(30), csv(Note, { structure }), pattern)).files.map((file) =>
+      String(file).match(/^T.*/gm),
+    );
   assert.deepEqual(await trailers("a"), [["T,30,435"]]);
   assert.deepEqual(await trailers("{note}"), [["T,10,135"], ["T,10,145"], ["T,10,155"]]);
 });
@@ -81,14 +87,21 @@ test("a trailer that cannot be written fails the output by name, and leaves noth
   const Small = model("small", { total: types.int({ bits: 8 }) });
   const Dated = model("dated", { note: types.text() });
   const tooSmall = { ...structure, trailer: recordKind(Small, { tag: "T", totals: { total: "id" } }) };
-  const needsRow = { ...structure, header: recordKind(Dated, { tag: "H" }), body: recordKind(model("d", { id: types.int() }), { tag: "D" }) };
+  const needsRow = {
+    ...structure,
+    header: recordKind(Dated, { tag: "H" }),
+    body: recordKind(model("d", { id: types.int() }), { tag: "D" }),
+  };
   for (const [text, shape, message] of [
     [numbered(30), tooSmall, /write "out" failed: "total" comes to 435.* Make it t\.decimal/],
     ["", needsRow, /write "out" failed: there is no row to give "note"/],
   ]) {
     const root = folderWith(t, { in: text });
     const format = csv(Note, { structure: shape, compression: "gzip" });
-    await assert.rejects(runFiles((io) => io.write("out", io.read("in", notes, `${root}/in`), format, `${root}/out`)), message);
+    await assert.rejects(
+      runFiles((io) => io.write("out", io.read("in", notes, `${root}/in`), format, `${root}/out`)),
+      message,
+    );
     assert.deepEqual(contentsOf(root), { in: text });
   }
 });
@@ -102,7 +115,8 @@ test("a large gzip file is one member that zlib reads, also when memory is short
 });
 
 test("a compressed file with no bytes in it is still well-formed", async (t) => {
-  const plainOf = async (format, ifEmpty) => String(gunzipSync((await written(t, "", format, "a", { options: { ifEmpty } })).files[0]));
+  const plainOf = async (format, ifEmpty) =>
+    String(gunzipSync((await written(t, "", format, "a", { options: { ifEmpty } })).files[0]));
   assert.equal(await plainOf(gzipped, "header"), "id,note\n");
   assert.equal(await plainOf(gzipped, "emptyFile"), "");
   assert.equal(await plainOf(csv(Note, { compression: "gzip", dialect: "asakusa", header: "force" }), "header"), "");
@@ -133,6 +147,9 @@ test("a file that is not what the format says fails by name", async (t) => {
     [whole, csv(Note), /\/in:1: .*compression: "gzip"/],
   ]) {
     writeFileSync(`${root}/in`, bytes);
-    await assert.rejects(runFiles((io) => io.read("in", format, `${root}/in`).stop(), { splitSize: 100 }), message);
+    await assert.rejects(
+      runFiles((io) => io.read("in", format, `${root}/in`).stop(), { splitSize: 100 }),
+      message,
+    );
   }
 });

@@ -28,7 +28,11 @@ async function observe(root, format, splitSize) {
     io.write("rows", input, json(format.model), `${root}/out/rows`);
     io.write("rejects", input.rejects, json(Reject), `${root}/out/rejects`);
   };
-  const parsed = (text) => text.split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const parsed = (text) =>
+    text
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
   const seen = await runFiles(describe, { splitSize, wrap }).then(
     ({ counts, reports }) => {
       const { rows, rejects } = contentsOf(`${root}/out`);
@@ -43,13 +47,48 @@ async function observe(root, format, splitSize) {
 const lineEnd = fc.constantFrom("\n", "\n", "\r\n", "\r");
 const fileOf = (top, records, end = lineEnd) =>
   fc
-    .tuple(fc.constantFrom(...top), fc.array(fc.tuple(fc.constantFrom(...records), end), { maxLength: 20, size: "max" }), fc.boolean())
-    .map(([head, lines, isCut]) => head + lines.flat().slice(0, isCut ? -1 : undefined).join(""));
+    .tuple(
+      fc.constantFrom(...top),
+      fc.array(fc.tuple(fc.constantFrom(...records), end), { maxLength: 20, size: "max" }),
+      fc.boolean(),
+    )
+    .map(
+      ([head, lines, isCut]) =>
+        head +
+        lines
+          .flat()
+          .slice(0, isCut ? -1 : undefined)
+          .join(""),
+    );
 
-const CSV = ["1,nut", "2,東京", '3,12" pipe', '4,"a\n5,b\n6,c"', '7,"\r\nx,y\r\n"', '8,"open', "x,bad", "9,a,b", "9", "", ",", "#c"];
+const CSV = [
+  "1,nut",
+  "2,東京",
+  '3,12" pipe',
+  '4,"a\n5,b\n6,c"',
+  '7,"\r\nx,y\r\n"',
+  '8,"open',
+  "x,bad",
+  "9,a,b",
+  "9",
+  "",
+  ",",
+  "#c",
+];
 const HEADS = ["id,note\n", "\ufeffTitle\n\nid,note\r\n"];
-const JSON_LINES = ['{"id":1,"note":"a"}', '{"id":"x"}', '{"id":2,"other":1}', '{"id":3', "", '{"id":4,\n"note":"b"}', "junk"];
-const layout = [{ property: "id", width: 2 }, { property: "note", width: 3 }];
+const JSON_LINES = [
+  '{"id":1,"note":"a"}',
+  '{"id":"x"}',
+  '{"id":2,"other":1}',
+  '{"id":3',
+  "",
+  '{"id":4,\n"note":"b"}',
+  "junk",
+];
+const layout = [
+  { property: "id", width: 2 },
+  { property: "note", width: 3 },
+];
 const rejecting = { onMalformedInput: "reject", onMoreInput: "reject", onLessInput: "report" };
 const reporting = { onMalformedInput: "report", onMoreInput: "report", onLessInput: "report" };
 
@@ -59,17 +98,29 @@ const CASES = {
     csv(Placed, { fields, ...rejecting, header: "auto", skipFirstLines: 1, skipLastLines: 2 }),
     fileOf(["", "Title\nid,note\n"], CSV),
   ],
-  "csv with errors": [csv(Placed, { fields, maxRecordSize: 24 }), fileOf(HEADS, CSV)],
+  "csv with errors": [
+    csv(Placed, { fields, maxRecordSize: 24 }),
+    fileOf(HEADS, [...CSV.slice(0, 7), "", "2,b", "3,c"]),
+  ],
   "Asakusa's csv with positions": [
     csv(Placed, { fields, ...reporting, dialect: "asakusa", header: "skip", allowLinefeed: true }),
     fileOf(["", "id,note\n", "id,note,more\n"], CSV),
   ],
   "csv with warnings and no survey": [
     csv(Loose, reporting),
-    fileOf([...HEADS, "id,note,more\n"], CSV.filter((record) => record !== '8,"open')),
+    fileOf(
+      [...HEADS, "id,note,more\n"],
+      CSV.filter((record) => record !== '8,"open'),
+    ),
   ],
   "JSON Lines": [
-    json(Placed, { format: "jsonl", fields, onMalformedInput: "reject", onUnknownInput: "report", onMissingInput: "report" }),
+    json(Placed, {
+      format: "jsonl",
+      fields,
+      onMalformedInput: "reject",
+      onUnknownInput: "report",
+      onMissingInput: "report",
+    }),
     fileOf(["", "\ufeff"], JSON_LINES, fc.constantFrom("\n", "\r\n")),
   ],
   "fixed width": [
@@ -95,8 +146,8 @@ for (const [name, [format, file]] of Object.entries(CASES)) {
       assert.equal(seen.counts.inputs[0].rows, seen.rows.length + seen.rejects.length);
       rowsSeen += seen.rows.length;
     });
-    await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 25) });
-    assert.ok(rowsSeen > 0 || name.includes("errors"), "every file failed");
+    await fc.assert(property, { seed: 1, numRuns: 25 });
+    assert.ok(rowsSeen > 0, "every file failed");
   });
 }
 
@@ -123,8 +174,13 @@ test("a survey covers all but the last split, and only where positions are neede
 
 test("what stops a survey does not hide an earlier error", async (t) => {
   const format = csv(Placed, { header: "nothing", fields, maxRecordSize: 20 });
-  for (const [first, error] of [["x,a", /a:11: field id/], ["1,a", /a:22: .*limit/]]) {
-    const root = folderWith(t, { "in/a": `${numbered(10)}${first}\n${numbered(10)}1,${"a".repeat(50)}\n${numbered(30)}` });
+  for (const [first, error] of [
+    ["x,a", /a:11: field id/],
+    ["1,a", /a:22: .*limit/],
+  ]) {
+    const root = folderWith(t, {
+      "in/a": `${numbered(10)}${first}\n${numbered(10)}1,${"a".repeat(50)}\n${numbered(30)}`,
+    });
     assert.match((await observe(root, format, 30)).seen.error, error);
   }
 });
@@ -134,7 +190,10 @@ test("warnings are counted in full, and the first are shown with their lines in 
   const { seen, reads } = await observe(root, csv(Note, { header: "nothing", onMoreInput: "report" }), 100);
   const lines = seen.reports.map((message) => Number(/\/a:(\d+): /.exec(message)[1]));
   assert.equal(seen.counts.inputs[0].warnings, MAX_WARNINGS + 30);
-  assert.deepEqual(lines, Array.from({ length: MAX_WARNINGS }, (_, index) => 1 + 3 * index));
+  assert.deepEqual(
+    lines,
+    Array.from({ length: MAX_WARNINGS }, (_, index) => 1 + 3 * index),
+  );
   assert.ok(reads > Math.round(seen.counts.inputs[0].bytes / 100), "no task ran twice");
 });
 

@@ -39,8 +39,14 @@ test("a bad row fails the run by default, and is data under reject; once correct
 
 test("rejects that are neither used nor stopped are a mistake in the graph, and so are rows", () => {
   const compiling = (use) => () => compileJobflow((io) => void use(io.read("in", lenient, "/in")));
-  assert.throws(compiling((input) => input.stop()), /read "in": its flow "rejects" is neither used nor stopped/);
-  assert.throws(compiling((input) => input.rejects.stop()), /read "in": its result is neither used nor stopped/);
+  assert.throws(
+    compiling((input) => input.stop()),
+    /read "in": its flow "rejects" is neither used nor stopped/,
+  );
+  assert.throws(
+    compiling((input) => input.rejects.stop()),
+    /read "in": its result is neither used nor stopped/,
+  );
 });
 
 test("stopped rejects are still counted", async (t) => {
@@ -74,7 +80,12 @@ test("rejects are a flow like any other: united, totalled, and the master of the
         const { found, missed } = a.masterCheck(a.rejects, { on: { id: "line" } });
         for (const flow of [b, missed]) flow.stop();
         write(io, root, "united", places(all));
-        write(io, root, "totals", all.summarize(["field"], (of) => ({ count: of.count() })));
+        write(
+          io,
+          root,
+          "totals",
+          all.summarize(["field"], (of) => ({ count: of.count() })),
+        );
         write(io, root, "found", found);
       },
       { splitSize: 5, broadcastLimit },
