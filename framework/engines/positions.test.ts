@@ -61,20 +61,8 @@ const fileOf = (top, records, end = lineEnd) =>
           .join(""),
     );
 
-const CSV = [
-  "1,nut",
-  "2,東京",
-  '3,12" pipe',
-  '4,"a\n5,b\n6,c"',
-  '7,"\r\nx,y\r\n"',
-  '8,"open',
-  "x,bad",
-  "9,a,b",
-  "9",
-  "",
-  ",",
-  "#c",
-];
+const WELL_FORMED = ["1,nut", "2,東京", '3,12" pipe', '4,"a\n5,b\n6,c"', '7,"\r\nx,y\r\n"'];
+const CSV = [...WELL_FORMED, '8,"open', "x,bad", "9,a,b", "9", "", ",", "#c"];
 const HEADS = ["id,note\n", "\ufeffTitle\n\nid,note\r\n"];
 const JSON_LINES = [
   '{"id":1,"note":"a"}',
@@ -100,7 +88,7 @@ const CASES = {
   ],
   "csv with errors": [
     csv(Placed, { fields, maxRecordSize: 24 }),
-    fileOf(HEADS, [...CSV.slice(0, 7), "", "2,b", "3,c"]),
+    fileOf(HEADS, [...Array(6).fill(WELL_FORMED).flat(), '8,"open', "x,bad"]),
   ],
   "Asakusa's csv with positions": [
     csv(Placed, { fields, ...reporting, dialect: "asakusa", header: "skip", allowLinefeed: true }),
