@@ -4,7 +4,7 @@ import type { AnyRow, Value } from "../../../model/value-types.js";
 import { evaluate, js } from "../../../support/code.js";
 import { type Fault, SumidaError } from "../../../support/errors.js";
 import { list, quote } from "../../../support/wording.js";
-import { showRecord } from "../diagnoses.js";
+import { separatorRemedy, showRecord } from "../diagnoses.js";
 import type { Body } from "../reader.js";
 import type { RecordReader } from "../record-type.js";
 import type { Records } from "../records.js";
@@ -78,11 +78,13 @@ export class StructureReader {
   private turnAwayUnknown(): false {
     const { records } = this;
     const tags = [...this.readers.keys()].flatMap(({ tag }) => tag ?? []);
-    return records.turnAway(records.settings.field.onMalformedInput, {
+    const { settings, cellCount, original } = records;
+    const otherSeparator = settings.separator && cellCount === 1 ? separatorRemedy(original, settings) : undefined;
+    return records.turnAway(settings.field.onMalformedInput, {
       code: "unknown-record",
       problem: `the record starts with none of the tags ${list(tags)}`,
-      remedy: "Add its kind to the structure, or pass over it with commentPrefix.",
-      details: showRecord(records.original),
+      remedy: otherSeparator ?? "Add its kind to the structure, or pass over it with commentPrefix.",
+      details: showRecord(original),
     });
   }
 
