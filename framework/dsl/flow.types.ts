@@ -1,5 +1,5 @@
 // The exact types that operators give, and misuses of them that must not compile. Nothing here is run.
-import { coGroup, confluent, type Decimal, differences, type Flow, model, type Row, t } from "sumida";
+import { coGroup, confluent, type Decimal, differences, type Flow, type Input, model, type Row, t } from "sumida";
 import { assertRows, collect, given } from "sumida/testkit";
 
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
@@ -117,6 +117,13 @@ rowsOf(part.full).are<Full<string> & { price: Price }>(true);
 rowsOf(part.firsts).are<Sale>(true);
 // @ts-expect-error these rows have no quantity
 largestOfKnown(stores);
+
+declare const input: Input<Sale>;
+rowsOf(input).are<Sale>(true);
+rowsOf(confluent(input, sales)).are<Sale>(true);
+rowsOf(largestOfKnown(input).firsts).are<Sale>(true);
+rowsOf(stores.innerJoin(input, { on, take: ["qty"] }).project(["qty"])).are<{ qty: number }>(true);
+rowsOf(input.rejects.project(["line", "field"])).are<{ line: number; field: string | null }>(true);
 
 const collected = await collect({ sold: given(Sale, [{ store: "a", qty: 1, price: "1.5" }]) });
 typeOf(collected).is<{ sold: Sale[] }>(true);
