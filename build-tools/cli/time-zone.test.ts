@@ -18,15 +18,15 @@ const files = {
   "in.csv": "2025-04-01 00:30:00,2025/04/01\n",
 };
 
-for (const [TZ, args, at] of [
-  ["UTC", [], "2025-04-01 00:30:00"],
-  ["Asia/Tokyo", [], "2025-04-01 09:30:00"],
-  ["America/Los_Angeles", [], "2025-03-31 17:30:00"],
-  ["Asia/Tokyo", ["--time-zone", "Europe/Paris"], "2025-04-01 02:30:00"],
-  ["Asia/Tokyo", ["--time-zone", "-03:30"], "2025-03-31 21:00:00"],
+for (const [TZ, flags, at] of [
+  ["UTC", "", "2025-04-01 00:30:00"],
+  ["Asia/Tokyo", "", "2025-04-01 09:30:00"],
+  ["America/Los_Angeles", "", "2025-03-31 17:30:00"],
+  ["Asia/Tokyo", "--time-zone Europe/Paris", "2025-04-01 02:30:00"],
+  ["Asia/Tokyo", "--time-zone -03:30", "2025-03-31 21:00:00"],
 ]) {
-  test(`under ${[`TZ=${TZ}`, ...args].join(" ")} a datetime is ${at}, and a date does not move`, async (t) => {
-    const { after, stderr } = await run(t, files, args, { env: { TZ } });
+  test(`under TZ=${TZ} and [${flags}] a datetime is ${at}, and a date does not move`, async (t) => {
+    const { after, stderr } = await run(t, files, flags.split(" ").filter(Boolean), { env: { TZ } });
     assert.equal(after["run.csv"], `${at},2025-04-01\n`, stderr);
     assert.equal(after["tokyo.csv"], "2025-04-01 09:30:00,2025-04-01\n");
   });

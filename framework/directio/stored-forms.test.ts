@@ -55,11 +55,11 @@ for (const [name, format] of Object.entries(FORMATS)) {
   describe(name, () => {
     const text = numbered(30).replaceAll("n", "東");
     const byNote = [0, 1, 2].flatMap((note) => text.match(new RegExp(`.*東${note}\n`, "g"))).join("");
-    for (const [kind, pattern, options, expected, isOneFile] of [
-      ["a fixed name", "a", {}, text, true],
-      ["a sorted file", "a", { order: ["note"] }, byNote, true],
-      ["parts", "*", {}, text, false],
-      ["files named by rows", "{note}", {}, byNote, false],
+    for (const { kind, pattern, options, expected, isOneFile } of [
+      { kind: "a fixed name", pattern: "a", expected: text, isOneFile: true },
+      { kind: "a sorted file", pattern: "a", options: { order: ["note"] }, expected: byNote, isOneFile: true },
+      { kind: "parts", pattern: "*", expected: text, isOneFile: false },
+      { kind: "files named by rows", pattern: "{note}", expected: byNote, isOneFile: false },
     ]) {
       test(`reads back from ${kind}`, async (t) => {
         const { root, files } = await written(t, text, format, pattern, { options });

@@ -12,12 +12,11 @@ import { Node } from "./node.js";
 import { demand, outputsOf, termsOf } from "./operators/arguments.js";
 import type { RejectLimit } from "./spec.js";
 
-// An intersection, because TypeScript does not infer `R` from an interface that adds to `Flow<R>`.
 /** The rows of an input's files, in the order of their names. */
-export type Input<R> = Flow<R> & {
+export interface Input<R> extends Flow<R> {
   /** The records that a `reject` policy turned away. If the format has such a policy, they must be used or stopped. */
   readonly rejects: Flow<Row<typeof Reject>>;
-};
+}
 
 export interface ReadOptions {
   /** Without it, a path that matches no file fails the jobflow. */

@@ -164,7 +164,7 @@ export interface Flow<R> {
   /** Makes a row of the joined model from each row and its one master. Either side of the model may be the master. */
   masterJoin<M, J>(
     master: Flow<M>,
-    model: JoinedModel<J, NoInfer<M>, R> | JoinedModel<J, R, NoInfer<M>>,
+    model: JoinedModel<J, NoInfer<M>, NoInfer<R>> | JoinedModel<J, NoInfer<R>, NoInfer<M>>,
     options?: Omit<MasterOptions<R, M>, "on">,
   ): { joined: Flow<J>; missed: Flow<R> };
   /** Adds properties of each row's one master. `take` lists them, or renames them as `{ old: "new" }`. */
