@@ -41,7 +41,7 @@ export class ValueReader {
     this.fast = type === "text" ? tokens.encoding.read : this.spelling.read;
     this.isInteger = this.usualKind === NUMBER && type !== "decimal" && !isFloating(type);
     // Only a pattern tells 20240401 from a count of seconds.
-    const hasPattern = isTimeType(type) && values[`${type}Format`] !== undefined && !tokens.isAsakusa;
+    const hasPattern = isTimeType(type) && values[`${type}Format`] !== undefined;
     this.takesNumbers = this.usualKind === NUMBER || type === "text" || hasPattern;
   }
 

@@ -17,7 +17,11 @@ export interface Misfit {
   readonly remedy?: string;
 }
 
-const CONTRADICTION: Misfit = { cause: "its parts contradict each other" };
+export const NO_FIT: Misfit = { cause: "" };
+export const NO_SUCH_DAY: Misfit = { cause: "there is no such day" };
+export const NO_SUCH_TIME: Misfit = { cause: "there is no such time" };
+export const CONTRADICTION: Misfit = { cause: "its parts contradict each other" };
+
 const YEARS_BACK = 80;
 
 /** What the parts lack comes from 1970-01-01 00:00:00. `now` gives a two-digit year its century. */
@@ -28,7 +32,7 @@ export function momentOf(parts: Parts, now: Date): Moment | Misfit {
   const date = dateOf(parts, now);
   if (!(date instanceof PlainDate)) return date;
   const wallClock = PlainDateTime.onDate(date, hour, minute, second);
-  return wallClock ? { wallClock, nanosecond, offset } : { cause: "there is no such time" };
+  return wallClock ? { wallClock, nanosecond, offset } : NO_SUCH_TIME;
 }
 
 const differs = (given: number | undefined, actual: number): boolean => given !== undefined && given !== actual;
@@ -36,7 +40,7 @@ const differs = (given: number | undefined, actual: number): boolean => given !=
 function dateOf(parts: Parts, now: Date): PlainDate | Misfit {
   const year = yearOf(parts, now);
   const date = dayIn(year ?? 1970, parts);
-  if (!date) return { cause: year === undefined ? "there is no such day in 1970" : "there is no such day" };
+  if (!date) return year === undefined ? { cause: "there is no such day in 1970" } : NO_SUCH_DAY;
   const { month, day, dayOfYear, weekday, shortYear, era } = parts;
   if (differs(parts.year, date.year) || differs(shortYear, date.year % 100)) return CONTRADICTION;
   if (differs(month, date.month) || differs(day, date.day)) return CONTRADICTION;

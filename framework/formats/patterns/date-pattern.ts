@@ -34,6 +34,9 @@ export interface Moment {
 export const hasLetter = ({ pieces }: DatePattern, letters: string): boolean =>
   pieces.some((piece) => typeof piece !== "string" && letters.includes(piece.letter));
 
+export const isNumber = (piece: Run | string | undefined): boolean =>
+  typeof piece === "object" && (piece.letter === "M" ? piece.count < 3 : "ydDuHkKhmsS".includes(piece.letter));
+
 const TOKEN = new RegExp(`(?<quoted>${QUOTED})|(?<letter>[A-Za-z])\\k<letter>*|[^]`, "g");
 
 const USAGE = `Use the letters ${LETTERS.slice(0, -1).join(" ")}, and put other letters in 'apostrophes'.`;
@@ -74,11 +77,12 @@ export function parseDatePattern(text: string, isNative: boolean): DatePattern {
 
 /** Java takes most of these, and then reads or writes another time than was meant. */
 function slipOf(
-  { letter, count, at }: Run,
+  run: Run,
   previous: Run | undefined,
   next: Run | undefined,
   pattern: DatePattern,
 ): [flaw: string, remedy: string] | undefined {
+  const { letter, count, at } = run;
   const has = (letters: string): boolean => hasLetter(pattern, letters);
   if (letter === "X" && count > 3) return ["is too long", "Write X for +09, XX for +0900 or XXX for +09:00."];
   if (!pattern.isNative) return undefined;
@@ -96,5 +100,22 @@ function slipOf(
   }
   if (letter === "S" && !has("s")) return ["is a fraction, but there is no second", "Write s for the second."];
   if (letter === "S" && count > 9) return ["is finer than a nanosecond", "Write at most nine."];
+  const fullCount = fullCountOf(run, previous);
+  if (count !== fullCount && (touch(previous, run) || touch(run, next))) {
+    return [
+      "varies in length, but touches another number",
+      `Write ${letter.repeat(fullCount)}, or put a mark between.`,
+    ];
+  }
   return undefined;
+}
+
+const touch = (first: Run | undefined, second: Run | undefined): boolean =>
+  isNumber(first) && isNumber(second) && first !== undefined && first.at + first.count === second?.at;
+
+/** The nearest count of letters with which every value has as many digits. */
+function fullCountOf({ letter, count }: Run, previous: Run | undefined): number {
+  if (letter === "y" && previous?.letter === "G") return count === 3 ? 3 : 2;
+  if (letter === "y") return count === 2 ? 2 : Math.max(count, 4);
+  return Math.max(count, letter === "D" ? 3 : "uS".includes(letter) ? 1 : 2);
 }

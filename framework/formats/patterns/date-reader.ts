@@ -1,7 +1,7 @@
 // A pattern becomes one regular expression with a group for each run. Each run can match in one way only.
 import { ERAS, FIRST_YEAR, JAPANESE_WEEKDAYS, MONTHS, WEEKDAYS } from "./date-names.js";
-import { type Misfit, momentOf, type Parts } from "./date-parts.js";
-import type { DatePattern, Moment, Run } from "./date-pattern.js";
+import { CONTRADICTION, type Misfit, momentOf, NO_FIT, type Parts } from "./date-parts.js";
+import { type DatePattern, isNumber, type Moment, type Run } from "./date-pattern.js";
 import { asciiDigits, narrow } from "./folding.js";
 
 interface Group {
@@ -10,7 +10,6 @@ interface Group {
   readonly read: (text: string) => readonly [part: keyof Parts, value: number];
 }
 
-const NO_FIT: Misfit = { cause: "" };
 const BLANKS = "[ \\t]*";
 
 /** A native pattern takes full-width forms and any letter case, and expects text whose ends have been trimmed. */
@@ -41,14 +40,11 @@ export function dateReader(pattern: DatePattern): (text: string) => Moment | Mis
     for (let index = 0; index < groups.length; index++) {
       const [part, value] = groups[index].read(match[index + 1]);
       if (Number.isNaN(value)) return { cause: `${match[index + 1]} is out of range` };
-      if ((parts[part] ??= value) !== value) return { cause: "its parts contradict each other" };
+      if ((parts[part] ??= value) !== value) return CONTRADICTION;
     }
     return momentOf(parts, now);
   };
 }
-
-const isNumber = (piece: Run | string | undefined): boolean =>
-  typeof piece === "object" && (piece.letter === "M" ? piece.count < 3 : "ydDuHkKhmsS".includes(piece.letter));
 
 function groupOf({ letter, count }: Run, digits: string, isNative: boolean): Group {
   const number = (part: keyof Parts, least: number, most: number, modulus = Infinity): Group => ({

@@ -9,10 +9,16 @@ import type { Spelling, ValueDialect, ValueOptions } from "./spelling.js";
 type Diagnosis = ReturnType<Spelling["diagnose"]>;
 
 /** The remedy is one or more sentences, without the last full stop. */
-type Cause = readonly [shape: RegExp, remedy: string];
+type Cause = readonly [shape: RegExp, remedy: string | ((match: RegExpExecArray) => string)];
 
-const remedyOf = (text: string, causes: readonly Cause[]): string | undefined =>
-  causes.find(([shape]) => shape.test(narrow(text.trim())))?.[1];
+function remedyOf(text: string, causes: readonly Cause[]): string | undefined {
+  const plain = narrow(text.trim());
+  for (const [shape, remedy] of causes) {
+    const match = shape.exec(plain);
+    if (match) return typeof remedy === "string" ? remedy : remedy(match);
+  }
+  return undefined;
+}
 
 const NO_VALUE = /^(null|none|nil|#?n\/?a|\\N|-+|0{4}([-/]?00){2}( 00:00:00|0{6})?|)$/i;
 
@@ -58,29 +64,47 @@ const NUMBER_CAUSES: readonly Cause[] = [
   [/^▲[\d.,]+$/, ifNegative("▲#")],
   [/^△[\d.,]+$/, ifNegative("△#")],
   [/^-?[\d.,]+ ?%$/, 'If it is a percentage, set numberFormat: "0.###%", which reads 8% as 0.08'],
-  [/^-?\\[\d.,]+$/, withUnit("¥#,##0")],
-  [/^-?[\d.,]+ ?[\p{Sc}円]$/u, withUnit("#,##0円")],
-  [/^-?\p{Sc}/u, withUnit("$#,##0.00")],
+  [/^-?\\[\d.,]+$/, withUnit("¥#,##0.###")],
+  [/^-?[\d.,]+( ?[\p{Sc}円])$/u, ([, unit]) => withUnit(`#,##0.###${unit}`)],
+  [/^-?(\p{Sc} ?)[\d.,]+$/u, ([, unit]) => withUnit(`${unit}#,##0.###`)],
+  [/^-?\d{1,3}([\s'’]\d{3})+([.,]\d+)?$/, "Only a comma or a point can mark thousands. Remove the marks"],
 ];
-const COMMA: Cause = [
-  /\d,\d/,
-  'A comma could mark thousands or a fraction. Set numberFormat: "#,##0.###" for the one or decimalSeparator: "," for the other',
+const COMMAS: readonly Cause[] = [
+  [/\d\.\d{3},\d/, 'If the point marks thousands, set numberFormat: "#,##0.###" and decimalSeparator: ","'],
+  [/\d,\d{3}[.,]\d/, 'If the comma marks thousands, set numberFormat: "#,##0.###"'],
+  [
+    /\d,\d/,
+    'A comma could mark thousands or a fraction. Set numberFormat: "#,##0.###" for the one or decimalSeparator: "," for the other',
+  ],
 ];
 const POINT_FOR_COMMA: Cause = [
   /\d\.\d/,
   'Under decimalSeparator: "," a point can only mark thousands. If it does, set numberFormat: "#,##0.###"',
 ];
 const FRACTIONS: readonly Cause[] = [
+  [
+    /^-?[1-9]\d{0,2}(\.\d{3})+$/,
+    'If the point marks thousands, set numberFormat: "#,##0" and decimalSeparator: ",". If not, make the field t.decimal()',
+  ],
+  [/^-?\d(\.\d+)?E\+\d+$/, "A spreadsheet may have cut its digits. Format the column as text before saving"],
   [/^[+-]?\d+\.0*$/, 'Set numberFormat: "0" to read a whole number that has a point, make the field t.decimal()'],
   [/^[+-]?\d*[.,]\d+$/, MAKE_DECIMAL],
 ];
 
 export function diagnoseNumber(text: string, type: ValueType, options: ValueOptions, dialect: ValueDialect): Diagnosis {
   const hasComma = options.decimalSeparator === ",";
-  const number = hasFraction(type) ? /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i : /^-?\d+$|^\+\d{3,}$/;
+  const number = hasFraction(type)
+    ? /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?$/i
+    : dialect === "legacy-tsv"
+      ? /^-?\d+$/
+      : /^[+-]?\d+$/;
   const plain = dialect === "sumida" ? narrow(text) : text;
   if (number.test(plain) && !plain.includes(hasComma ? "." : ",")) return malformed(text, rangeOf(type));
-  const causes = [...NUMBER_CAUSES, hasComma ? POINT_FOR_COMMA : COMMA, ...(hasFraction(type) ? [] : FRACTIONS)];
+  const causes = [
+    ...NUMBER_CAUSES,
+    ...(hasComma ? [POINT_FOR_COMMA] : COMMAS),
+    ...(hasFraction(type) ? [] : FRACTIONS),
+  ];
   return malformed(text, kindOf(type), remedyOf(text, causes));
 }
 
@@ -88,15 +112,15 @@ export function diagnoseNumber(text: string, type: ValueType, options: ValueOpti
 export function diagnosePatternedNumber(
   text: string,
   type: ValueType,
-  pattern: string,
+  { numberFormat, decimalSeparator }: ValueOptions,
   literal: string | undefined,
   examples: readonly string[],
 ): Diagnosis {
   if (literal === undefined) {
-    const expected = `${kindOf(type)} in the form ${quote(pattern)}, such as ${examples.map(quote).join(" or ")}`;
-    const causes: Cause[] = [[/^[\d.]*\d,[\d,]*$/, 'If the comma marks a fraction, set decimalSeparator: ","']];
-    const comma = examples[0].includes(",") ? remedyOf(text, causes) : undefined;
-    return malformed(text, expected, comma ?? "Correct the value, change numberFormat");
+    const expected = `${kindOf(type)} in the form ${quote(numberFormat ?? "")}, such as ${examples.map(quote).join(" or ")}`;
+    const [shape, mark, other] = decimalSeparator === "," ? [/\d\.\d/, "point", "."] : [/\d,\d/, "comma", ","];
+    const remedy = `If the ${mark} marks a fraction, set decimalSeparator: "${other}". If not, change numberFormat`;
+    return malformed(text, expected, remedyOf(text, [[shape, remedy]]) ?? "Correct the value, change numberFormat");
   }
   if (!/\d/.test(literal)) return malformed(text, kindOf(type), "Make the field t.double()");
   const value = hasFraction(type) ? undefined : Decimal.parse(literal);
@@ -112,13 +136,19 @@ export function diagnoseImplied(text: string, places: number): Diagnosis | undef
 
 const TIME_KINDS = { date: "a date", datetime: "a date and time", timestamp: "a time" };
 
-function timeCauses(type: keyof typeof TIME_KINDS): Cause[] {
-  const set = (date: string): string => `${type}Format: "${date}${type === "date" ? "" : " HH:mm:ss"}"`;
+function timeCauses(text: string, type: keyof typeof TIME_KINDS): Cause[] {
+  const time = /:\d\d:/.test(text) ? " HH:mm:ss" : text.includes(":") ? " HH:mm" : "";
+  const set = (date: string): string => `${type}Format: "${date}${time}"`;
   return [
     [
-      /^\d\d?[-/.]\d\d?[-/.]\d{1,4}\b/,
-      `The order of day, month and year is ambiguous. Give it, as in ${set("dd/MM/yyyy")} or ${set("yy/MM/dd")}`,
+      /^\d\d?([-/.])\d\d?\1(\d{4}|\d\d?)\b/,
+      ([, mark, last]) => {
+        const orders = last.length === 4 ? ["dd/MM/yyyy", "MM/dd/yyyy"] : ["yy/MM/dd", "dd/MM/yy", "MM/dd/yy"];
+        const choices = orders.map((order) => set(order.replaceAll("/", mark)));
+        return `The order of day, month and year is ambiguous. Give it, as in ${choices.join(" or ")}`;
+      },
     ],
+    [/^1\d{9}(\d{3})?$/, "It may count from 1970. Make the field t.long() and use Instant.fromEpochNanoseconds"],
     [/^\d{5}(\.\d+)?$/, "It may be a spreadsheet's day number. Format the column as a date before saving"],
     [/^(明治|大正|昭和|平成|令和)/, `For a Japanese era, give a pattern such as ${set("GGGGy年M月d日")}`],
     [/^[MTSHR]\d/i, `For a Japanese era, give a pattern such as ${set("Gy.M.d")}`],
@@ -140,6 +170,6 @@ export function diagnoseTime(
       ? `${TIME_KINDS[type]} such as ${example}`
       : `${TIME_KINDS[type]} in the form ${quote(format)}, such as ${quote(example)}`;
   if (cause !== "") return malformed(text, `${expected}: ${cause}`, remedy);
-  const likely = format === undefined ? remedyOf(text, timeCauses(type)) : undefined;
+  const likely = format === undefined ? remedyOf(text, timeCauses(text, type)) : undefined;
   return malformed(text, expected, likely ?? `Correct the value, give its pattern in ${type}Format`);
 }

@@ -1,5 +1,5 @@
 // Numbers under `numberFormat` or `impliedDecimals`.
-import { Decimal } from "../../model/decimal.js";
+import { Decimal, type Rounding } from "../../model/decimal.js";
 import { SumidaError } from "../../support/errors.js";
 import { plural, quote } from "../../support/wording.js";
 import { asciiDigits, narrow } from "../patterns/folding.js";
@@ -32,9 +32,7 @@ export function patternedNumberSpelling(
   function spellExact(number: NumberValue): string {
     const value = Decimal.from(number);
     const scale = scaleShown(pattern, value);
-    const shown = value.scale > scale ? value.round(scale, "halfEven") : value;
-    if (isNative && !shown.equals(value)) throw wouldRound(value, `numberFormat ${quote(numberFormat)}`, scale);
-    return dress(value.sign < 0, writeDigits(pattern, shown));
+    return dress(value.sign < 0, writeDigits(pattern, value.scale > scale ? value.round(scale, "halfEven") : value));
   }
 
   // Java multiplies a percentage in binary, so that 0.07 is 7.000000000000001%.
@@ -43,7 +41,7 @@ export function patternedNumberSpelling(
     const size = Math.abs(value as number) * factor;
     if (Number.isNaN(size)) return "NaN";
     const isNegative = (value as number) < 0 || Object.is(value, -0);
-    return dress(isNegative, size === Infinity ? "∞" : writeDigits(layout, roundDouble(size, layout)));
+    return dress(isNegative, size === Infinity ? "∞" : writeDigits(layout, roundDouble(size, layout, isNative)));
   }
 
   const spell = isFloating(type) ? spellFloating : spellExact;
@@ -55,7 +53,7 @@ export function patternedNumberSpelling(
     },
     spell,
     diagnose: (text) =>
-      diagnosePatternedNumber(text, type, numberFormat, readLiteral(text), [
+      diagnosePatternedNumber(text, type, { ...options, numberFormat }, readLiteral(text), [
         dress(false, writeDigits(pattern, Decimal.from(1200))),
         dress(true, writeDigits(pattern, Decimal.from(1200))),
       ]),
@@ -83,7 +81,7 @@ export function impliedSpelling(places: number, options: ValueOptions, dialect: 
     },
     spell(value) {
       const shown = value.round(places, "down");
-      if (!shown.equals(value)) throw wouldRound(value, plural(places, "implied decimal"), places);
+      if (!shown.equals(value)) throw wouldRound(value, places);
       return whole.spell(Decimal.from(shown.units));
     },
     diagnose: (text) => diagnoseImplied(text, places) ?? whole.diagnose(text),
@@ -124,18 +122,25 @@ function withoutZeros(value: Decimal, most: number): Decimal {
 }
 
 /** From its shortest digits. Where they end in a tie, the binary value says which way it goes. */
-function roundDouble(size: number, pattern: NumberPattern): Decimal {
+function roundDouble(size: number, pattern: NumberPattern, isNative: boolean): Decimal {
   const shortest = Decimal.from(size.toExponential());
   const scale = scaleShown(pattern, shortest);
   if (shortest.scale <= scale) return shortest;
   const isTie = shortest.scale === scale + 1 && String(shortest.units).endsWith("5");
-  return (isTie ? exactly(size) : shortest).round(scale, "halfEven");
+  if (!isTie) return shortest.round(scale, "halfEven");
+  return exactly(size).round(scale, isNative ? "halfEven" : javaRoundingOfTie(size, shortest));
 }
 
-function wouldRound(value: Decimal, format: string, scale: number): SumidaError {
+/** Java 17 strays from its own rule twice: for a whole number under an exponent, and for 0.0005, 0.00005 and so on. */
+function javaRoundingOfTie(size: number, shortest: Decimal): Rounding {
+  if (Number.isInteger(size)) return size < 2 ** 63 ? "halfUp" : "halfEven";
+  return shortest.units === 5 && size < 0.001 ? "down" : "halfEven";
+}
+
+function wouldRound(value: Decimal, places: number): SumidaError {
   return new SumidaError({
     code: "unwritable-value",
-    problem: `${quote(value.toString())} has more digits than can be written with ${format}`,
-    remedy: `Round it first by the rule that applies, as in round(${scale}, "halfUp"), or allow more digits.`,
+    problem: `${quote(value.toString())} has more digits than can be written with ${plural(places, "implied decimal")}`,
+    remedy: `Round it first by the rule that applies, as in round(${places}, "halfUp"), or raise impliedDecimals.`,
   });
 }

@@ -1,12 +1,11 @@
 // The spellings of the `sumida` dialect where no option says otherwise.
 import { Decimal } from "../../model/decimal.js";
 import { Instant } from "../../model/instant.js";
-import { PlainDateTime } from "../../model/plain-date-time.js";
 import { accept, forEveryInt, type ValueOf, type ValueType } from "../../model/value-types.js";
 import type { Moment } from "../patterns/date-pattern.js";
-import { parseOffset } from "../patterns/date-reader.js";
 import { narrow } from "../patterns/folding.js";
 import { parseDouble, parseSingle, spellDouble, spellSingle } from "./floating.js";
+import { readUsualTime } from "./usual-times.js";
 
 /** Every spelling that is read for each type, given text that has been trimmed. `undefined` means malformed. */
 export const parse: { readonly [T in ValueType]: (text: string) => ValueOf[T] | undefined } = {
@@ -21,8 +20,8 @@ export const parse: { readonly [T in ValueType]: (text: string) => ValueOf[T] | 
   decimal: (text) => Decimal.parse(narrow(text)),
   text: (text) => text,
   date(text) {
-    const time = parse.datetime(text);
-    return time?.secondOfDay === 0 ? time.toPlainDate() : undefined;
+    const time = parseMoment(text);
+    return time?.wallClock.secondOfDay === 0 && time.nanosecond === 0 ? time.wallClock.date : undefined;
   },
   datetime(text) {
     const time = parseMoment(text);
@@ -33,6 +32,11 @@ export const parse: { readonly [T in ValueType]: (text: string) => ValueOf[T] | 
     return time && Instant.ofEpochSecond(time.wallClock.epochSecond - (time.offset ?? 0), time.nanosecond);
   },
 };
+
+function parseMoment(text: string): Moment | undefined {
+  const moment = readUsualTime(text);
+  return "cause" in moment ? undefined : moment;
+}
 
 /** The one spelling that is written for each type. */
 export const spell: { readonly [T in ValueType]: (value: ValueOf[T]) => string } = {
@@ -50,43 +54,3 @@ export const spell: { readonly [T in ValueType]: (value: ValueOf[T]) => string }
 
 export const parseInteger = (text: string): bigint | undefined =>
   /^[+-]?0*\d{1,19}$/.test(text) ? BigInt(text) : undefined;
-
-/** Only dates that begin with the year: `01/04/2024` could be either of two days. */
-const DATES = [
-  /^(?<year>\d{4})(?<mark>[-/.])(?<month>\d\d?)\k<mark>(?<day>\d\d?)/,
-  /^(?<year>\d{4})年(?<month>\d\d?)月(?<day>\d\d?)日/,
-  /^(?<year>\d{4})(?<month>\d\d)(?<day>\d\d)/,
-];
-const OFFSET = / ?(?<offset>Z|[+-]\d\d(?::?\d\d)?)/.source;
-const TIMES = [
-  /^$/,
-  new RegExp(
-    `^(?:T| +)(?<hour>\\d\\d?):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:\\.(?<fraction>\\d{1,9}))?)?(?: ?(?<half>[AP])M)?(?:${OFFSET})?$`,
-    "i",
-  ),
-  new RegExp(`^T?(?<hour>\\d\\d)(?<minute>\\d\\d)(?<second>\\d\\d)(?:${OFFSET})?$`, "i"),
-  /^ *(?<hour>\d\d?)時(?<minute>\d\d?)分(?:(?<second>\d\d?)秒)?$/,
-];
-
-export function parseMoment(spelling: string): Moment | undefined {
-  const text = narrow(spelling);
-  const date = firstMatch(DATES, text);
-  const time = date && firstMatch(TIMES, text.slice(date[0].length));
-  if (!time) return undefined;
-  const { year, month, day } = date.groups ?? {};
-  const { hour = "0", minute = "0", second = "0", fraction = "", half, offset } = time.groups ?? {};
-  if (half && (+hour < 1 || +hour > 12)) return undefined;
-  const hourOfDay = half ? (+hour % 12) + (half.toUpperCase() === "P" ? 12 : 0) : +hour;
-  const wallClock = PlainDateTime.ofParts(+year, +month, +day, hourOfDay, +minute, +second);
-  const ahead = offset === undefined ? undefined : parseOffset(offset);
-  if (offset !== undefined && ahead === undefined) return undefined;
-  return wallClock && { wallClock, nanosecond: +fraction.padEnd(9, "0"), offset: ahead };
-}
-
-function firstMatch(patterns: readonly RegExp[], text: string): RegExpExecArray | undefined {
-  for (const pattern of patterns) {
-    const match = pattern.exec(text);
-    if (match) return match;
-  }
-  return undefined;
-}

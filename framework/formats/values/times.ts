@@ -5,7 +5,7 @@ import type { PlainDate } from "../../model/plain-date.js";
 import { PlainDateTime } from "../../model/plain-date-time.js";
 import type { ValueOf } from "../../model/value-types.js";
 import { SumidaError } from "../../support/errors.js";
-import type { Misfit } from "../patterns/date-parts.js";
+import { type Misfit, NO_FIT } from "../patterns/date-parts.js";
 import { type DatePattern, hasLetter, type Moment, parseDatePattern } from "../patterns/date-pattern.js";
 import { dateReader } from "../patterns/date-reader.js";
 import { dateWriter, spellOffset } from "../patterns/date-writer.js";
@@ -14,7 +14,8 @@ import { fastDate, fastDateTime } from "./fast-patterns.js";
 import { fastReaders } from "./fast-readers.js";
 import { fastWriters } from "./fast-writers.js";
 import type { Spelling, ValueDialect, ValueOptions } from "./spelling.js";
-import { parseMoment, spell } from "./spellings.js";
+import { spell } from "./spellings.js";
+import { readUsualTime } from "./usual-times.js";
 import { epochSecondIn, type Zone, zoneOf } from "./zones.js";
 
 export type TimeType = "date" | "datetime" | "timestamp";
@@ -30,8 +31,9 @@ interface Conversion<T extends TimeValue = TimeValue> {
 }
 
 interface Context {
-  /** Whether to refuse what the type cannot hold, where Asakusa drops it. */
   readonly isNative: boolean;
+  /** Only a part that a pattern names is dropped where the type cannot hold it. */
+  readonly hasPattern: boolean;
   readonly hasOffset: boolean;
   readonly textZone: Zone | undefined;
   readonly runZone: Zone;
@@ -55,8 +57,9 @@ export function timeSpelling(
   const pattern = format === undefined ? undefined : parseDatePattern(format, isNative);
   const textZone = type !== "date" && options.timeZone ? zoneOf(options.timeZone) : undefined;
   const hasOffset = pattern !== undefined && hasLetter(pattern, "ZX");
-  const conversion: Conversion = CONVERSIONS[type]({ isNative, hasOffset, textZone, runZone: zoneOf(runZone) });
-  const read = pattern ? dateReader(pattern) : readUsual;
+  const context = { isNative, hasPattern: pattern !== undefined, hasOffset, textZone, runZone: zoneOf(runZone) };
+  const conversion: Conversion = CONVERSIONS[type](context);
+  const read = pattern ? dateReader(pattern) : readUsualTime;
   const write = pattern ? checkingOffset(pattern, dateWriter(pattern)) : USUAL_WRITERS[type];
   const attempt = (text: string): TimeValue | Misfit => {
     const moment = read(text);
@@ -71,7 +74,7 @@ export function timeSpelling(
     diagnose(text) {
       const misfit = attempt(text);
       const example = (pattern ? dateWriter(pattern) : write)(SAMPLE);
-      return diagnoseTime(text, type, { format, example }, "cause" in misfit ? misfit : { cause: "" });
+      return diagnoseTime(text, type, { format, example }, "cause" in misfit ? misfit : NO_FIT);
     },
     ...(textZone ? {} : (fastPaths(type, pattern) as Partial<Spelling<TimeValue>>)),
   };
@@ -98,8 +101,6 @@ function asInTsv(spelling: Spelling<TimeValue>): Spelling<TimeValue> {
     },
   };
 }
-
-const readUsual = (text: string): Moment | Misfit => parseMoment(text) ?? { cause: "" };
 
 const USUAL_WRITERS: Readonly<Record<TimeType, (moment: Moment) => string>> = {
   date: ({ wallClock }) => spell.date(wallClock.date),
@@ -129,8 +130,14 @@ function checkingOffset(pattern: DatePattern, write: (moment: Moment) => string)
 }
 
 const OUT_OF_YEARS: Misfit = { cause: "its zone takes it outside the years 1 to 9999" };
-const HAS_TIME: Misfit = { cause: "it has a time of day", remedy: "Make the field t.datetime()" };
-const HAS_FRACTION: Misfit = { cause: "it has a fraction of a second", remedy: "Make the field t.timestamp()" };
+const HAS_TIME: Misfit = {
+  cause: "it has a time of day",
+  remedy: 'Make the field t.datetime(), drop the time with a dateFormat such as "yyyy-MM-dd HH:mm:ss"',
+};
+const HAS_FRACTION: Misfit = {
+  cause: "it has a fraction of a second",
+  remedy: 'Make the field t.timestamp(), drop the fraction with a datetimeFormat such as "yyyy-MM-dd HH:mm:ss.SSS"',
+};
 const HAS_OFFSET: Misfit = {
   cause: "it has an offset",
   remedy: "Make the field t.timestamp(), or set timeZone to have it converted to the zone of the run",
@@ -138,22 +145,22 @@ const HAS_OFFSET: Misfit = {
 
 const CONVERSIONS: { readonly [T in TimeType]: (context: Context) => Conversion<ValueOf[T]> } = {
   date(context) {
-    const { isNative, hasOffset } = context;
+    const { isNative, hasPattern } = context;
     const datetime = CONVERSIONS.datetime(context);
     return {
       from(moment): PlainDate | Misfit {
         // Sumida takes the day as it is written, so that it does not depend on the zone of the run.
-        const time = isNative && hasOffset ? moment.wallClock : datetime.from(moment);
+        const time = isNative ? moment.wallClock : datetime.from(moment);
         if ("cause" in time) return time;
-        return isNative && time.secondOfDay + moment.nanosecond > 0 ? HAS_TIME : time.date;
+        return !hasPattern && time.secondOfDay + moment.nanosecond > 0 ? HAS_TIME : time.date;
       },
       to: (date) => datetime.to(PlainDateTime.from(date)),
     };
   },
 
-  datetime: ({ isNative, hasOffset, textZone, runZone }) => ({
+  datetime: ({ hasPattern, hasOffset, textZone, runZone }) => ({
     from(moment) {
-      if (isNative && moment.nanosecond > 0) return HAS_FRACTION;
+      if (!hasPattern && moment.nanosecond > 0) return HAS_FRACTION;
       if (!textZone && !hasOffset) return moment.offset === undefined ? moment.wallClock : HAS_OFFSET;
       const epochSecond = epochSecondOf(moment, textZone ?? runZone);
       return wallClockAt(epochSecond + runZone(epochSecond)) ?? OUT_OF_YEARS;
