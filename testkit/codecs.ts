@@ -1,10 +1,18 @@
 // A format on its own: bytes to rows and back, with no files and no engine.
 import { demand } from "../framework/dsl/operators/arguments.js";
 import type { Compression } from "../framework/formats/compression/compression.js";
-import { type ByteSource, type Codec, type CodecContext, codecOf, type Format } from "../framework/formats/format.js";
+import {
+  type ByteSource,
+  type Codec,
+  type CodecContext,
+  codecOf,
+  type Format,
+  type RowWriter,
+} from "../framework/formats/format.js";
 import { type Reject, rejectOf } from "../framework/formats/reject.js";
 import { aRunZone } from "../framework/formats/run-zone.js";
 import { columnsOf, namesOf, type Row } from "../framework/model/model.js";
+import type { Column } from "../framework/model/value-types.js";
 import { ByteWriter, KiB } from "../framework/support/bytes.js";
 import { type Fault, formatFault, SumidaError } from "../framework/support/errors.js";
 import { aText, checkOptions, expecting, isObject } from "../framework/support/options.js";
@@ -71,10 +79,19 @@ export async function encode<R>(
   if (rows.length > 0 || !codec.isEmptyWithoutRows) {
     const writer = codec.writer(out, contextFor(warnings, options));
     writer.begin();
-    for (const [index, literal] of rows.entries()) writer.write(rowFrom(literal, columns, `encode row ${index + 1}`));
+    for (const [index, literal] of rows.entries()) writeRow(writer, literal, columns, `encode row ${index + 1}`);
     await writer.end();
   }
   return { bytes: await compressed(out.contents(), codec.compression), warnings };
+}
+
+function writeRow(writer: RowWriter, literal: object, columns: readonly Column[], what: string): void {
+  try {
+    writer.write(rowFrom(literal, columns, what));
+  } catch (error) {
+    if (!(error instanceof SumidaError)) throw error;
+    throw new SumidaError({ ...error.fault, problem: `${what}: ${error.fault.problem}` });
+  }
 }
 
 const contextFor = (warnings: string[], options: RunOptions | undefined): CodecContext => ({

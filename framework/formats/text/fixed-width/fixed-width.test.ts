@@ -63,12 +63,7 @@ describe("writing never changes a value to make it fit", () => {
     ["a long number", single(t.int(), { width: 3 }), 1000, /"a" is "1000", which takes 4 bytes, but its width is 3/],
     ["a sign with no room", single(t.int(), { width: 3 }), -100, /takes 4 bytes/],
     ["a long number, whatever the policy", single(t.int(), { width: 1, onUnmappableOutput: "ignore" }), 10, /takes 2/],
-    [
-      "a surplus decimal",
-      single(t.decimal(), { width: 6, impliedDecimals: 2 }),
-      "1.234",
-      /^SumidaError: "a": .*1\.234/,
-    ],
+    ["a surplus decimal", single(t.decimal(), { width: 6, impliedDecimals: 2 }), "1.234", /row 1: "a": .*1\.234/],
     ["a line end", single(t.text(), { width: 3 }), "a\nb", /holds a line end/],
     [
       "a number that is padded into null",
