@@ -9,6 +9,7 @@ export const SHOWN_BYTES = 40;
 
 const EXPECTED: Partial<Record<Flaw, string>> = {
   object: "an object",
+  array: "an array",
   key: "a key",
   colon: '":"',
   value: "a value",
@@ -50,6 +51,7 @@ function lastShown(start: number, { encoding, bytes, length }: Tokens): number {
 }
 
 function explain(flaw: Flaw, after: string, tokens: Tokens): [problem: string, remedy: string] {
+  if (after === "" && flaw === "array") return ["the file is empty", "An array of no objects is []. Fetch it again."];
   if (after === "") return ["the file ends in the middle of its JSON", "It may have been cut short. Fetch it again."];
   const found = quote(after.replace(/(?<=.)[\r\n].*/s, ""));
   switch (flaw) {

@@ -25,6 +25,7 @@ export function json<R>(model: Model<R>, options?: JsonOptions<NoInfer<R>>): For
     canReject,
     needsPositions: canReject || columns.some(({ from }) => from === "lineNumber" || from === "recordNumber"),
     compression,
+    isEmptyWithoutRows: settings.format !== "array" && !options?.byteOrderMark,
     reader: (wanted, context) => new JsonReader(settings, wanted, context),
     writer: (out, context) => jsonWriter(settings, out, context),
   });

@@ -60,6 +60,8 @@ export class RecordScanner {
   private base = 0;
   private limit = 0;
   private isLineStart = true;
+  /** An array of no rows is still `[]`, so a file with nothing in it is a failed export. */
+  private awaitsArray = false;
   private place: "outside" | "before-element" | "after-element" = "outside";
 
   constructor(private readonly settings: JsonSettings) {
@@ -87,6 +89,7 @@ export class RecordScanner {
     this.at = this.tokens.length = 0;
     this.isFinal = this.isDone = false;
     this.isLineStart = true;
+    this.awaitsArray = this.settings.format === "array";
     this.place = "outside";
     this.feed(new Uint8Array(0));
   }
@@ -141,10 +144,11 @@ export class RecordScanner {
       const { at } = this;
       this.start = at;
       this.startLine = tokens.line;
-      const isAtEnd = this.isFinal && at === tokens.length && this.place === "outside";
+      const isAtEnd = this.isFinal && at === tokens.length && this.place === "outside" && !this.awaitsArray;
       this.isDone = isAtEnd || (this.isLineStart && this.offset >= this.limit);
       if (this.isDone || (!this.isFinal && this.ahead < LONGEST_MARK)) return false;
       const byte = tokens.bytes[at];
+      if (byte === OPEN_BRACE || byte === OPEN_BRACKET) this.awaitsArray = false;
       if (byte === OPEN_BRACE && this.place !== "after-element") return true;
       this.at = isLineEnd(byte) ? tokens.lineEnd(at) : isBlank(byte) ? at + 1 : this.passMark(at);
       this.isLineStart = tokens.bytes[this.at - 1] === LF;
@@ -167,7 +171,7 @@ export class RecordScanner {
     if (byte === OPEN_BRACKET && place === "outside" && takesArrays) this.place = "before-element";
     else if (byte === COMMA && place === "after-element") this.place = "before-element";
     else if (byte === CLOSE_BRACKET && place !== "outside") this.place = "outside";
-    else throw new Stop(place === "after-element" ? "after-element" : "object", at);
+    else throw new Stop(place === "after-element" ? "after-element" : this.awaitsArray ? "array" : "object", at);
     return at + 1;
   }
 

@@ -35,6 +35,7 @@ const PADDING = 16;
 /** What was expected, or else what is wrong. */
 export type Flaw =
   | "object"
+  | "array"
   | "key"
   | "colon"
   | "value"
