@@ -1,4 +1,5 @@
 // Why bytes are not text in their charset. A run never acts on these guesses; it only passes them on.
+import { viewOf } from "../../support/bytes.js";
 import type { Fault } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import type { Charset, Encoding } from "./charset.js";
@@ -49,18 +50,18 @@ export function diagnoseBytes(bytes: Uint8Array, charset: Charset): Diagnosis {
 
 const isAscii = (text: string): boolean => Buffer.byteLength(text) === text.length;
 
-function decode(bytes: Uint8Array, encoding: Encoding): string | undefined {
-  const padded = new Uint8Array(bytes.length + 4);
-  padded.set(bytes);
-  return encoding.read(new DataView(padded.buffer), 0, bytes.length);
-}
+/** An encoding may load four bytes past the end. */
+const paddedView = (bytes: Uint8Array): DataView => viewOf(Buffer.concat([bytes], bytes.length + 4));
+
+const decode = (bytes: Uint8Array, encoding: Encoding): string | undefined =>
+  encoding.read(paddedView(bytes), 0, bytes.length);
 
 function firstBrokenByte(bytes: Uint8Array, encoding: Encoding): number {
-  const isCharacter = Array.from({ length: 0x100 }, (_, byte) => decode(Uint8Array.of(byte), encoding) !== undefined);
+  const view = paddedView(bytes);
   let at = 0;
   while (at < bytes.length) {
     const width = encoding.widthAt(bytes, at);
-    if (width === 1 && !isCharacter[bytes[at]]) break;
+    if (width === 1 && bytes[at] >= 0x80 && !encoding.isText(view, at, at + 1)) break;
     at += width;
   }
   return at;

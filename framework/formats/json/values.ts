@@ -17,8 +17,7 @@ const MAKE_NULLABLE = "Fill it in, or make the field nullable().";
 const isString = (kind: number): boolean => kind === STRING || kind === ESCAPED_STRING;
 const hasHalfPair = (text: string): boolean => /\p{Surrogate}/u.test(text);
 
-/** Without its sign. */
-const DIGITS_IN_LONG = 19;
+const BEYOND_ANY_LONG = 1e19;
 
 export class ValueReader {
   /** The kind that the property is usually written as, and the hot path for its bytes within any quotes. */
@@ -104,8 +103,8 @@ const malformed = (problem: string, remedy: string): Fault => ({ code: "malforme
 
 /** JSON has one kind of number, so 1.0 and 1e3 are integers. `undefined` for a fraction, or for far too many digits. */
 function wholeDigits(text: string): string | undefined {
-  const number = text.length > LONGEST_VALUE ? undefined : Decimal.parse(text);
+  const couldFit = text.length <= LONGEST_VALUE && Math.abs(Number(text)) < BEYOND_ANY_LONG;
+  const number = couldFit ? Decimal.parse(text) : undefined;
   const whole = number?.round(0, "down");
-  const digits = whole && number?.equals(whole) ? whole.toString() : undefined;
-  return digits !== undefined && digits.length <= DIGITS_IN_LONG + 1 ? digits : undefined;
+  return whole && number?.equals(whole) ? whole.toString() : undefined;
 }
