@@ -100,7 +100,7 @@ test("a value of another kind is taken only where it can mean one thing", async 
       await valueRead(type, spelling, options),
       await valueRead(type, spelling, { ...options, ...ASAKUSA }),
     ];
-    assert.deepEqual(results, [sumida, asakusa], `${type} ${spelling.slice(0, 30)}`);
+    assert.deepEqual(results, [sumida, asakusa], spelling.slice(0, 30));
   }
 });
 
@@ -146,7 +146,7 @@ test("each tolerated fault is one warning, and a field can have its own policy",
     [null, null, null],
   );
   assert.deepEqual(
-    warnings.map(({ code, at }) => `${at.line} ${code}`),
+    warnings.map(({ code, at }) => [at.line, code].join(" ")),
     ["1 malformed-value", "2 missing-input", "3 unknown-input", "3 unknown-input"],
   );
   const quiet = { ...policies, fields: { qty: { onMalformedInput: "ignore", onMissingInput: "ignore" } } };

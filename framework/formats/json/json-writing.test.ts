@@ -55,7 +55,7 @@ test("numbers are bare and exact, and whatever JSON lacks is a string", async ()
     ["timestamp", "2024-04-01T00:30:00Z", '"2024-04-01T09:30:00+09:00"', { timeZone: "Asia/Tokyo" }],
   ]) {
     const text = await write(json(model("m", { v: FIELDS[type] }), options), [{ v }]);
-    assert.equal(text.trim(), `{"v":${expected}}`);
+    assert.equal(/^{"v":(.*)}\n?$/.exec(text)[1], expected);
   }
 });
 
@@ -67,7 +67,7 @@ test("text is escaped where JSON, the options or the charset demand it", async (
     ["é🍣", "\\u00E9\\uD83C\\uDF63", { escapeNonAscii: true }],
     ["¥〜🍣", "\\u00A5\\u301C\\uD83C\\uDF63", { charset: "cp932" }],
   ]) {
-    assert.equal((await write(json(Note, options), [{ v }])).trim(), `{"v":"${expected}"}`);
+    assert.equal(/^{"v":"(.*)"}\n?$/.exec(await write(json(Note, options), [{ v }]))[1], expected);
   }
 });
 

@@ -31,5 +31,5 @@ export function json<R>(model: Model<R>, options?: JsonOptions<NoInfer<R>>): For
   });
 }
 
-const describe = ({ charset, compression, fields: _, ...rest }: JsonSettings): string =>
-  `json ${JSON.stringify({ ...rest, charset: charset.name, compression: compression?.name })}`;
+const describe = ({ charset, compression, ...rest }: JsonSettings): string =>
+  `json ${JSON.stringify({ ...rest, fields: undefined, charset: charset.name, compression: compression?.name })}`;

@@ -37,7 +37,7 @@ export class JsonReader implements RowReader {
   }
 
   async *read(file: ByteSource, span: Span): AsyncGenerator<RowBatch> {
-    const { scanner, settings } = this;
+    const { scanner, settings, batch } = this;
     const source = transcoded(file, settings.charset);
     const { lines, records } = span.before ?? { lines: 0, records: 0 };
     const isGuess = !span.isAligned && span.start > 0;
@@ -55,7 +55,7 @@ export class JsonReader implements RowReader {
       else if (start === 0 && source === file) await this.checkHead(chunks);
       this.origin = { start: scanner.offset, lines, records };
       while (!scanner.isDone) {
-        yield this.batch;
+        yield batch;
         // A survey visits no rows, but has to count them.
         while (scanner.next());
         // A long record is scanned anew after each wait, so doubling keeps that work linear.

@@ -25,15 +25,15 @@ const SETTLED = [
   ["datetime", "1/4/2024 9:30", [{ datetimeFormat: "dd/MM/yyyy HH:mm" }, "2024-04-01T09:30:00"]],
 ];
 
-for (const [type, text, ...ways] of SETTLED) {
-  test(`${text} is no ${type} until an option that the message names is set`, () => {
+test("ambiguous text is refused until an option that the message names is set", () => {
+  for (const [type, text, ...ways] of SETTLED) {
     const message = field(type).complaint(text);
     for (const [options, expected] of ways) {
       for (const [name, value] of Object.entries(options)) assert.ok(message.includes(`${name}: "${value}"`), message);
       assert.equal(field(type, options).read(text), expected);
     }
-  });
-}
+  }
+});
 
 test("other likely causes are named", () => {
   for (const [type, text, expected, options, dialect] of [

@@ -37,7 +37,7 @@ const smallDecimal = fc
   .map(([units, scale]) => Decimal.from(`${units}e${-scale}`));
 const COMMON = { ...VALUES, int: fc.oneof(fc.integer(), VALUES.int), decimal: fc.oneof(smallDecimal, VALUES.decimal) };
 
-const edits = fc.sample(fc.tuple(fc.nat(30), fc.nat(1), fc.constantFrom("", ..."0139-+.,/: TeE\0é")), {
+const edits = fc.sample(fc.tuple(fc.nat(30), fc.nat(1), fc.constantFrom("", ...Array.from("0139-+.,/: TeE\0é"))), {
   seed: 2,
   numRuns: 300,
 });

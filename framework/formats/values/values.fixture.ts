@@ -23,11 +23,11 @@ export function field(type, options = {}, dialect = "sumida", runZone = "UTC") {
   const { parse, spell, diagnose } = spellingFor(type, options, dialect, runZone);
   return {
     write: (value) => spell(valueOf(type, value)),
-    read(text) {
+    read: (text) => {
       const value = parse(text);
       return Object.is(value, -0) ? "-0" : value === null ? null : value?.toString();
     },
-    complaint(text) {
+    complaint: (text) => {
       assert.equal(parse(text), undefined, text);
       const { problem, remedy } = diagnose(text);
       return `${problem}. ${remedy}`;
