@@ -112,7 +112,9 @@ test("a chain of models can be far longer than the stack is deep", () => {
   assert.equal(faultsOf(`${links} m20000 = m0;`)[0].code, "cycle");
 });
 
-test("a short script cannot stand for more than 1,000,000 members", () => {
-  const wide = `wide = { ${chain(1000, (index) => `p${index} : INT;`)} };`;
-  assert.equal(faultsOf(`${wide} m = wide${" + wide".repeat(1000)};`)[0].code, "too-large");
+test("a short script cannot stand for more than 1,000,000 members, attributes and targets", () => {
+  const properties = chain(1000, (index) => `p${index} : INT;`);
+  for (const members of [properties, `${"@a ".repeat(1000)} p : INT;`, `p : INT; r = {${"p,".repeat(1000)}};`]) {
+    assert.equal(faultsOf(`wide = { ${members} }; m = wide${" + wide".repeat(1000)};`)[0].code, "too-large");
+  }
 });

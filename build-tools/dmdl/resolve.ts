@@ -1,4 +1,4 @@
-import { list, plural, quote, suggest } from "../../framework/support/wording.js";
+import { list, quote, suggest } from "../../framework/support/wording.js";
 import { type Diagnostics, formatPosition } from "./diagnostics.js";
 import { resolveJoin } from "./joins.js";
 import { componentsOf } from "./order.js";
@@ -8,28 +8,37 @@ import { resolveSummary } from "./summaries.js";
 import { type ModelSyntax, type Name, sourcesOf } from "./syntax.js";
 
 /** Inheritance lets a short script stand for very many. */
-const MAX_PROPERTIES = 1_000_000;
+const MAX_INHERITED = 1_000_000;
 
 /** Each model after those that it is made of. One with a mistake is left out, and so are those that need it. */
 export function resolve(models: readonly ModelSyntax[], diagnostics: Diagnostics): Schema[] {
   const schemas = new Map<string, Schema>();
   const scope: Scope = { schemaOf: ({ text }) => schemas.get(text) as Schema, diagnostics };
+  const sizes = new Map<string, number>();
   let total = 0;
   for (const syntax of inOrderOfNeed(models, diagnostics)) {
     const sources = sourcesOf(syntax);
     if (!sources.every(({ text }) => schemas.has(text))) continue;
-    for (const { properties, references } of sources.map(scope.schemaOf)) {
-      total += properties.size + (references?.size ?? 0);
-    }
-    if (total > MAX_PROPERTIES) {
-      const problem = `the models take more than ${plural(MAX_PROPERTIES, "member")} from each other`;
+    for (const { text } of sources) total += sizes.get(text) as number;
+    if (total > MAX_INHERITED) {
+      const most = MAX_INHERITED.toLocaleString("en-US");
+      const problem = `the models take more than ${most} members, attributes and targets from each other`;
       diagnostics.error(syntax.name.at, "too-large", problem);
       break;
     }
     const shape = diagnostics.unlessFaulty(() => shapeOf(syntax, scope));
-    if (shape) schemas.set(syntax.name.text, { ...syntax, ...shape });
+    if (!shape) continue;
+    schemas.set(syntax.name.text, { ...syntax, ...shape });
+    sizes.set(syntax.name.text, sizeOf(shape));
   }
   return [...schemas.values()];
+}
+
+function sizeOf({ properties, references }: Shape): number {
+  let size = 0;
+  for (const { attributes } of properties.values()) size += 1 + attributes.length;
+  for (const { targets = [] } of references?.values() ?? []) size += 1 + [...targets].length;
+  return size;
 }
 
 function shapeOf(syntax: ModelSyntax, scope: Scope): Shape | undefined {

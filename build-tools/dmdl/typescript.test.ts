@@ -160,11 +160,14 @@ export type P = Row<typeof P>;
 });
 
 const USE = `
-import { type Decimal, empty, type Flow } from "sumida";
+import { confluent, csv, type Decimal, type DirectIo, empty, type Flow } from "sumida";
 import { loadDmdl } from "sumida/build-tools";
 import { Item, Line, lineReferences, type Priced, Sold, Total } from "./shop.js";
 
-const [items, lines] = [empty(Item), empty(Line)];
+declare const io: DirectIo;
+const [items, lines] = [io.read("items", csv(Item), "items.csv"), io.read("lines", csv(Line), "lines.csv")];
+export const found: Flow<Line> = confluent(lines, lines).masterCheck(items, { on: { item_code: "code" } }).found;
+export const taken = lines.masterJoin(items, { on: { item_code: "code" }, take: ["price"] }).joined.project(["price"]);
 const { joined, missed } = lines.masterJoin(items, Sold, { select: (all, line) => all[line.kept ?? 0] });
 export const flows: [Flow<Sold>, Flow<Line>, Flow<Item>] = [joined, missed, items.masterJoin(lines, Sold).missed];
 export const sides: { left: Flow<Item>; right: Flow<Line> } = joined.split(Sold);

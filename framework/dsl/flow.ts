@@ -164,7 +164,13 @@ export interface Flow<R> {
   /** Makes a row of the joined model from each row and its one master. Either side of the model may be the master. */
   masterJoin<M, J>(
     master: Flow<M>,
-    model: JoinedModel<J, NoInfer<M>, R> | JoinedModel<J, R, NoInfer<M>>,
+    model: JoinedModel<J, NoInfer<M>, R>,
+    options?: Omit<MasterOptions<R, M>, "on">,
+  ): { joined: Flow<J>; missed: Flow<R> };
+  // Not one signature with a union, which would keep `M` from being inferred wherever an `Input` is passed as a flow.
+  masterJoin<M, J>(
+    master: Flow<M>,
+    model: JoinedModel<J, R, NoInfer<M>>,
     options?: Omit<MasterOptions<R, M>, "on">,
   ): { joined: Flow<J>; missed: Flow<R> };
   /** Adds properties of each row's one master. `take` lists them, or renames them as `{ old: "new" }`. */
