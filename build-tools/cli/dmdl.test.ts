@@ -28,14 +28,14 @@ test("it replaces its own file, also with other line ends, and no one else's", a
   assertRefused(await dmdl(t, { "a.dmdl": ITEM, [TARGET]: "// mine" }, "a.dmdl"), 2, /not written by this command/);
 });
 
-for (const [what, files, path, message] of [
-  ["a mistake", { "a.dmdl": `${ITEM}\nsale = iten;` }, "a.dmdl", /^error: a.dmdl:2:8: there is no model "iten"/],
-  ["Shift_JIS", { "a.dmdl": iconv.encode(`"商品" ${ITEM}`, "cp932") }, "a.dmdl", /a.dmdl:1:2: .* not UTF-8/],
-  ["an empty script", { "a.dmdl": "" }, "a.dmdl", /a.dmdl: there is no model/],
-  ["a huge script", { "a.dmdl": " ".repeat(2 ** 24 + 1) }, "a.dmdl", /larger than 16 MiB/],
-  ["a missing script", {}, "a.dmdl", /there is no file "a.dmdl"/],
-  ["a folder of no scripts", { "in/a.txt": ITEM }, "in", /the folder "in" has no .dmdl file/],
-]) {
+for (const [what, [files, path, message]] of Object.entries({
+  "a mistake": [{ "a.dmdl": `${ITEM}\nsale = iten;` }, "a.dmdl", /^error: a.dmdl:2:8: there is no model "iten"/],
+  Shift_JIS: [{ "a.dmdl": iconv.encode(`"商品" ${ITEM}`, "cp932") }, "a.dmdl", /a.dmdl:1:2: .* not UTF-8/],
+  "an empty script": [{ "a.dmdl": "" }, "a.dmdl", /a.dmdl: there is no model/],
+  "a huge script": [{ "a.dmdl": " ".repeat(2 ** 24 + 1) }, "a.dmdl", /larger than 16 MiB/],
+  "a missing script": [{}, "a.dmdl", /there is no file "a.dmdl"/],
+  "a folder of no scripts": [{ "in/a.txt": ITEM }, "in", /the folder "in" has no .dmdl file/],
+})) {
   test(`${what} is refused, and nothing is written`, async (t) =>
     assertRefused(await dmdl(t, files, path), 2, message));
 }

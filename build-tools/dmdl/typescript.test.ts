@@ -194,7 +194,8 @@ lines.summarize(Total);
 `;
 
 test("the generated code type-checks strictly, and gives the operators their types", async (t) => {
-  const scripts = { shop: SHOP, names: AWKWARD_NAMES, text: withText(AWKWARD_TEXT), ...conformanceScripts };
+  const cases = Object.fromEntries(conformanceScripts.entries());
+  const scripts = { shop: SHOP, names: AWKWARD_NAMES, text: withText(AWKWARD_TEXT), ...cases };
   const strictest = {
     strict: true,
     noUnusedLocals: true,

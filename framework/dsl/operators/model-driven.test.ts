@@ -140,6 +140,16 @@ test("a sum past 64 bits fails", async () => {
   await assert.rejects(collect(large.summarize(models.longs)), /total/);
 });
 
+test("a property may have the name of one that every object has", async () => {
+  const { a, pair, total } = loadDmdl(`a = { constructor : TEXT; n : INT; };
+    joined pair = a % constructor + a -> { constructor -> constructor; } % constructor;
+    summarized total = pair => { any constructor -> constructor; count n -> n; } % constructor;`).models;
+  const { joined, missed } = given(a, [{ n: 1 }]).masterJoin(given(a, [{}]), pair);
+  missed.stop();
+  assert.deepEqual(await linesOf(joined.summarize(total)), ["null 1"]);
+  assert.deepEqual(await linesOf(joined.split(pair)), { left: ["null null"], right: ["null null"] });
+});
+
 test("a wrong model, flow or option is refused", async () => {
   assert.throws(() => lines().masterJoin(items(), models.item), /masterJoin: "item" is not a joined model/);
   assert.throws(() => lines().split(undefined), /split: undefined is not a joined model/);
