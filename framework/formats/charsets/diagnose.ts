@@ -56,11 +56,13 @@ function decode(bytes: Uint8Array, encoding: Encoding): string | undefined {
 }
 
 function firstBrokenByte(bytes: Uint8Array, encoding: Encoding): number {
-  const isCharacter = Array.from({ length: 0x100 }, (_, byte) => decode(Uint8Array.of(byte), encoding) !== undefined);
+  const known: (boolean | undefined)[] = [];
+  const isCharacter = (byte: number): boolean =>
+    (known[byte] ??= byte < 0x80 || decode(Uint8Array.of(byte), encoding) !== undefined);
   let at = 0;
   while (at < bytes.length) {
     const width = encoding.widthAt(bytes, at);
-    if (width === 1 && !isCharacter[bytes[at]]) break;
+    if (width === 1 && !isCharacter(bytes[at])) break;
     at += width;
   }
   return at;

@@ -1,5 +1,5 @@
 import { CR, LF } from "../ascii.js";
-import { BARE, CUT_SHORT, type Flaw, NULL_SEQUENCE, QUOTED, startsWith, type Window } from "./cells.js";
+import { BARE, CUT_SHORT, type Flaw, MAX_FIELDS, NULL_SEQUENCE, QUOTED, startsWith, type Window } from "./cells.js";
 import type { TextSettings } from "./settings.js";
 
 /**
@@ -61,6 +61,7 @@ export class CarefulFramer {
       if (this.flaw === undefined) this.frameBare(text);
       cells[this.cell++] = text;
       cells[this.cell++] = this.spare;
+      if (this.cell - firstCell > 2 * MAX_FIELDS) this.flaw = "too-many-fields";
     } while (this.flaw === undefined && this.at < stop && this.take(this.separator));
     if (this.settings.isLegacyTsv && this.at >= length) this.flaw ??= "no-line-end";
   }

@@ -7,6 +7,7 @@ import { badOption } from "../file-options.js";
 import type { Format } from "../format.js";
 import { DelimitedReader, DROPPED, type Layout, leastWidthOf, UNNAMED } from "./delimited-reader.js";
 import { delimitedWriter } from "./delimited-writer.js";
+import { unguardFormula } from "./formulas.js";
 import { HeaderReader } from "./header.js";
 import { fold, locate, slotsOf } from "./headings.js";
 import { checkFieldSettings, DELIMITED_FIELD_RULES, needless } from "./option-checks.js";
@@ -146,7 +147,16 @@ function delimitedLayouts({ settings, options }: Definition): Layouts {
     },
     hasTag(record, tag) {
       const { separator = "", quote: mark = "" } = settings;
-      return record.split(separator, 1)[0].replaceAll(mark, "").trim() === tag.replaceAll(mark, "").trim();
+      const end = record.indexOf(separator);
+      const cell = (end < 0 ? record : record.slice(0, end)).trim();
+      const isQuoted = mark !== "" && cell.startsWith(mark) && cell.endsWith(mark);
+      const text = isQuoted
+        ? cell
+            .slice(1, -1)
+            .split(mark + mark)
+            .join(mark)
+        : cell;
+      return (settings.field.escapeFormulas ? unguardFormula(text) : text).trim() === tag.trim();
     },
   };
 }

@@ -50,7 +50,9 @@ export class Records {
   }
 
   get original(): string {
-    return looseText(this.bytes, this.encoding);
+    const { view, starts, ends } = this.scanner;
+    const [start, end] = [starts[this.current], ends[this.current]];
+    return (start < end ? this.encoding.read(view, start, end) : "") ?? looseText(this.bytes, this.encoding);
   }
 
   /** `undefined` where the cell is not text in the charset. */
@@ -78,7 +80,7 @@ export class Records {
   /** Whether the cell is spelled as text, and not as a null sequence or half of one. */
   isTextCell(position: number): boolean {
     const tag = this.tag(position);
-    return tag !== NULL_SEQUENCE && tag !== CUT_SHORT;
+    return this.settings.escapes === undefined || (tag !== NULL_SEQUENCE && tag !== CUT_SHORT);
   }
 
   isBlank(): boolean {
@@ -153,20 +155,30 @@ export function isBlankLine(line: string, { separator, quote }: TextSettings): b
   return cells.every((cell) => isBlankText(cell) || cell.trim() === quote?.repeat(2));
 }
 
+/** By byte, the four characters that stand for it. */
+const SPELLED_BYTES = Array.from({ length: 0x100 }, (_, byte) =>
+  Buffer.from(`\\x${byte.toString(16).toUpperCase().padStart(2, "0")}`).readUInt32BE(),
+);
+
 /** For messages and rejects. A byte that is no character is spelled as in `\xFF`, which any charset can write. */
-export function looseText(bytes: Uint8Array, { read, widthAt }: Encoding): string {
+export function looseText(bytes: Uint8Array, { read, isText, widthAt }: Encoding): string {
+  if (bytes.length === 0) return "";
   const padded = Buffer.concat([bytes], bytes.length + PADDING);
   const view = viewOf(padded);
-  const between = (start: number, end: number): string | undefined => (start < end ? read(view, start, end) : "");
-  const whole = between(0, bytes.length);
+  const whole = read(view, 0, bytes.length);
   if (whole !== undefined) return whole;
-  const parts = [];
-  let start = 0;
-  for (let at = 0, width = 1; at < bytes.length; at += width) {
-    width = widthAt(padded, at);
-    if (padded[at] < 0x80 || between(at, at + width) !== undefined) continue;
-    parts.push(between(start, at), `\\x${padded[at].toString(16).toUpperCase()}`);
-    start = at + 1;
+  const mended = Buffer.allocUnsafe(4 * bytes.length + PADDING);
+  const isCharacter: (boolean | undefined)[] = [];
+  let length = 0;
+  for (let at = 0; at < bytes.length; ) {
+    const byte = padded[at];
+    const end = at + widthAt(padded, at);
+    if (end > at + 1 ? end <= bytes.length : (isCharacter[byte] ??= isText(view, at, end))) {
+      while (at < end) mended[length++] = padded[at++];
+    } else {
+      length = mended.writeUInt32BE(SPELLED_BYTES[byte], length);
+      at++;
+    }
   }
-  return parts.join("") + between(start, bytes.length);
+  return read(viewOf(mended), 0, length) as string;
 }

@@ -27,6 +27,20 @@ test("a record is rejected once, for its first fault, with its text as it was", 
   ]);
 });
 
+test("a record of too many fields costs its own line", async () => {
+  for (const count of [32_768, 40_000, 100_000]) {
+    assert.deepEqual(await outcome(parts, `1,a,1\n${",".repeat(count)}\n3,c,1\n4,d,1`), [[1, 3, 4], [2]]);
+  }
+});
+
+test("a reject's text keeps the characters around a broken one", async () => {
+  const { rejects } = await attempt(
+    csv(Part, { ...REJECTING, charset: "cp932" }),
+    Buffer.from("1,\x83\x5c\xb6\x83,1\x83", "latin1"),
+  );
+  assert.equal(rejects[0].text, "1,ソｶ\\x83,1\\x83");
+});
+
 test("a column that nobody wants still rejects its record", async () => {
   const { rows, rejects } = await readSpan(readerOf(parts, ["id"]), sourceOf("1,a,x\n2,b,1"));
   assert.deepEqual([rows, rejects.length], [[{ id: 2 }], 1]);

@@ -176,6 +176,7 @@ export class RecordScanner implements Window {
         const mark = marks[nextMark++];
         if (mark < at) {
           if (mark !== NO_MORE_MARKS) continue;
+          if (cell - firstCell > 2 * MAX_FIELDS) break;
           marked = findMarks(bytes, Math.max(marked, at), length + 1, orLf(separator), orLf(special));
           nextMark = 0;
           continue;
@@ -206,8 +207,8 @@ export class RecordScanner implements Window {
       } else {
         this.framer.spare = spare;
         if (!this.scanCarefully(start, firstCell)) return;
-        if (this.at < at) {
-          // It was cut short, so marks that are still needed have been used.
+        if (this.at < at || marks[nextMark - 1] === NO_MORE_MARKS) {
+          // It was cut short, so marks that are still needed have been used, or the end of their list has.
           marked = this.at;
           nextMark = 0;
           marks[0] = NO_MORE_MARKS;
@@ -260,7 +261,6 @@ export class RecordScanner implements Window {
     let { flaw } = framer;
     if (end + PADDING > length && !this.isFinal) return false;
     if (end - start > maxRecordSize) flaw = canReject && flaw === "open-quote" && lineEnds > 0 ? flaw : "too-long";
-    else if (cell - firstCell > 2 * MAX_FIELDS) flaw = "too-many-fields";
     else if (flaw === undefined && widths && lineEnds > 0 && !this.isUsable((cell - firstCell) / 2, widths)) {
       if (this.hasSwallowedRecord(start, end, firstCell, spare, widths)) flaw = "open-quote";
       else frame();

@@ -47,6 +47,7 @@ for (const [field, part, a, text] of [
   [t.int(), { align: "left" }, 12, "12   "],
   [t.int(), { numberFormat: "#,##0" }, 1234, "1,234"],
   [t.double(), {}, 1.5, "  1.5"],
+  [t.double(), { pad: "0" }, Number.NaN, "  NaN"],
   [t.text(), { align: "right", pad: "*" }, "ab", "***ab"],
   [t.text(), { pad: "\u3000" }, "a", "a\u3000 "],
   [t.text(), { align: "right", pad: "0" }, "00120", "00120"],
@@ -97,6 +98,11 @@ describe("reading names what is wrong", () => {
 
 test("records that have lost their trailing spaces are read under onLessInput", async () => {
   assert.deepEqual(await read(entries({ onLessInput: "ignore" }), "Eab\n"), [{ name: "ab", amount: null, day: null }]);
+});
+
+test("what follows the last whole record is judged by its own bytes", async () => {
+  const format = single(t.text(), { width: 2 }, { charset: "latin1" });
+  assert.deepEqual(await read(format, Buffer.from("a\xff\n", "latin1")), [{ a: "aÿ" }]);
 });
 
 test("bad records can be rejected", async () => {

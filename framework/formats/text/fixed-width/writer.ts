@@ -1,10 +1,12 @@
 import type { AnyRow, Value } from "../../../model/value-types.js";
-import type { ByteWriter } from "../../../support/bytes.js";
+import { type ByteWriter, KiB, viewOf } from "../../../support/bytes.js";
 import { SumidaError } from "../../../support/errors.js";
 import { once } from "../../../support/once.js";
 import { plural, quote } from "../../../support/wording.js";
-import { MINUS, ZERO } from "../../ascii.js";
+import { CR, LF, MINUS, ZERO } from "../../ascii.js";
+import type { Encoding } from "../../charsets/charset.js";
 import type { CodecContext } from "../../format.js";
+import { DECLINED } from "../../values/fast-writers.js";
 import { FieldWriter } from "../field-writer.js";
 import type { TextSettings } from "../settings.js";
 import { type FixedColumn, type FixedLayout, isNumber, padding } from "./layout.js";
@@ -28,6 +30,15 @@ export function fixedWriter(
   };
 }
 
+const scratch = Buffer.alloc(KiB);
+const scratchView = viewOf(scratch);
+const LINE_ENDS = new Uint8Array(0x80).map((_, code) => Number(code === CR || code === LF));
+
+/** For a few bytes, a loop is faster than a call into Node. */
+function copy(from: Uint8Array, count: number, to: Uint8Array, at: number): void {
+  for (let i = 0; i < count; i++) to[at + i] = from[i];
+}
+
 const withZeros = (number: string, width: number): string =>
   number.startsWith("-") ? `-${number.slice(1).padStart(width - 1, "0")}` : number.padStart(width, "0");
 
@@ -38,7 +49,8 @@ class PartWriter extends FieldWriter {
   private readonly padding: Buffer;
   private readonly padWidth: number;
   private readonly isZeroPadded: boolean;
-  private readonly encode: (text: string) => Uint8Array;
+  private readonly isDigitPadded: boolean;
+  private readonly encoding: Encoding;
 
   constructor(
     override readonly column: FixedColumn,
@@ -46,24 +58,39 @@ class PartWriter extends FieldWriter {
     context: CodecContext,
   ) {
     super(column, settings, context);
-    this.encode = settings.charset.encoding.encode;
+    this.encoding = settings.charset.encoding;
     this.padding = padding(column.pad, column.width, settings);
-    this.padWidth = this.encode(column.pad).length;
+    this.padWidth = this.encoding.encode(column.pad).length;
+    this.isDigitPadded = /\d/.test(column.pad);
     this.isZeroPadded = isNumber(column) && column.pad === "0";
   }
 
   /** Into a record that starts at `start`, and has spaces where the value goes. */
   write(value: Value | null, record: Buffer, start: number): void {
     const { offset, width, align, pad } = this.column;
-    const text = this.textOf(value);
-    const bytes = this.fitted(text);
+    let bytes: Uint8Array = scratch;
+    let length = this.writeToScratch(value);
+    if (length === DECLINED || length > width) {
+      bytes = this.fitted(this.textOf(value));
+      ({ length } = bytes);
+    }
     const at = start + offset;
-    const gap = width - bytes.length;
-    record.set(bytes, align === "left" ? at : at + gap);
+    const gap = width - length;
+    copy(bytes, length, record, align === "left" ? at : at + gap);
     // Zeros would make a value of null, and no number of NaN.
-    if (/\d/.test(pad) && (value === null || (this.isZeroPadded && !/^-?\d/.test(text)))) return;
-    this.padding.copy(record, align === "left" ? at + bytes.length : at, 0, gap - (gap % this.padWidth));
+    const isNotDigits = value === null || (typeof value === "number" && !Number.isFinite(value));
+    if (pad === " " || (this.isDigitPadded && isNotDigits)) return;
+    copy(this.padding, gap - (gap % this.padWidth), record, align === "left" ? at + length : at);
     if (this.isZeroPadded && bytes[0] === MINUS) [record[at + gap], record[at]] = [ZERO, MINUS];
+  }
+
+  /** The way of the commonest values, with no string or buffer made. It gives their length. */
+  private writeToScratch(value: Value | null): number {
+    const { type, nullFormat } = this.column;
+    if (value === null || nullFormat) return DECLINED;
+    if (type !== "text") return this.spelling.write?.(scratchView, 0, value) ?? DECLINED;
+    const text = value as string;
+    return 3 * text.length + 4 <= scratch.length ? this.encoding.writeBare(scratchView, 0, text, LINE_ENDS) : DECLINED;
   }
 
   private textOf(value: Value | null): string {
@@ -83,13 +110,13 @@ class PartWriter extends FieldWriter {
 
   private fitted(text: string): Uint8Array {
     const { name, width, truncate, type } = this.column;
-    const bytes = this.encode(text);
+    const bytes = this.encoding.encode(text);
     if (bytes.length <= width) return bytes;
     if (truncate) {
       let length = 0;
       // No character is shorter than a byte, so one more than fit shows where the last one ends.
       for (const { segment } of graphemes().segment(text.slice(0, width + 2))) {
-        const next = length + (/\p{Surrogate}/u.test(segment) ? Infinity : this.encode(segment).length);
+        const next = length + (/\p{Surrogate}/u.test(segment) ? Infinity : this.encoding.encode(segment).length);
         if (next > width) break;
         length = next;
       }

@@ -31,6 +31,7 @@ export class StructureReader {
   private readonly rowMakers: ReadonlyMap<Kind, () => AnyRow>;
   private readonly findTagged: (record: string) => Kind | undefined;
   private readonly summed: readonly string[];
+  private readonly hasUntagged: boolean;
   /** Of the record at hand. */
   private tagged: Kind | undefined;
   private isAtEnd = false;
@@ -45,6 +46,7 @@ export class StructureReader {
     this.rowMakers = new Map(structure.details.map((kind) => [kind, this.rowMaker(kind, wanted)]));
     this.findTagged = tagFinder(structure, hasTag);
     this.summed = summedIn(structure);
+    this.hasUntagged = kindsOf(structure).some(({ tag }) => tag === undefined);
   }
 
   open(): Body {
@@ -67,11 +69,10 @@ export class StructureReader {
   /** False for an empty row, and for a record of no kind that was rejected. */
   private identify(): boolean {
     const { records } = this;
-    const kinds = [...this.readers.keys()];
     records.mayReject = true;
     if (records.isBlank()) return false;
     this.tagged = this.findTagged(records.original);
-    if (this.tagged || kinds.some(({ tag }) => tag === undefined)) return true;
+    if (this.tagged || this.hasUntagged) return true;
     return records.isWellFramed() && this.turnAwayUnknown();
   }
 

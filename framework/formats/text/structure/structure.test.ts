@@ -37,6 +37,12 @@ test("a file that a spreadsheet has saved reads the same", async () => {
   assert.deepEqual(await read(sales(), `\ufeff${padded.join("\r\n").replace("D", '"D"')}`), ROWS);
 });
 
+test("a tag is found however it was quoted or guarded", async () => {
+  const format = csv(Detail, { structure: { body: recordKind(Detail, { tag: '+"' }) }, escapeFormulas: true });
+  const rows = [{ sku: "A1", amount: Decimal.from(5) }];
+  assert.deepEqual(await read(format, await write(format, rows)), rows);
+});
+
 describe("a file that is not whole fails", () => {
   for (const [what, text, message] of [
     [

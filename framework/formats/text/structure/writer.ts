@@ -26,6 +26,8 @@ export class StructureWriter implements RecordsWriter {
   private readonly names: ReadonlySet<string>;
   /** For each kind of detail, the rows' properties that it has no place for. */
   private readonly strangers: ReadonlyMap<Kind, readonly Column[]>;
+  /** The kinds that have no tag, or one that starts another. */
+  private readonly mistakable: ReadonlySet<Kind>;
   private open: OpenSection[] = [];
 
   constructor(
@@ -38,6 +40,10 @@ export class StructureWriter implements RecordsWriter {
   ) {
     this.writers = new Map(kindsOf(structure).map((kind) => [kind, kind.writer(out, context)]));
     this.findTagged = tagFinder(structure, hasTag);
+    const kinds = kindsOf(structure);
+    const isMistakable = ({ tag }: Kind): boolean =>
+      !tag || kinds.some((other) => other.tag !== tag && other.tag?.startsWith(tag));
+    this.mistakable = new Set(kinds.filter(isMistakable));
     this.summed = summedIn(structure);
     this.names = new Set(columns.map(({ name }) => name));
     this.keys = structure.levels.map(({ headers, trailers, by }) => {
@@ -108,11 +114,12 @@ export class StructureWriter implements RecordsWriter {
     for (const column of kind.columns) record[column.name] = this.valueOf(kind, column, row, tally);
     const start = out.length;
     this.writers.get(kind)?.(record);
-    this.checkReadsBack(kind, looseText(out.contents().subarray(start), this.settings.charset.encoding));
+    if (this.mistakable.has(kind)) this.checkReadsBack(kind, out.contents().subarray(start));
     return record;
   }
 
-  private checkReadsBack(kind: Kind, text: string): void {
+  private checkReadsBack(kind: Kind, bytes: Uint8Array): void {
+    const text = looseText(bytes, this.settings.charset.encoding);
     const other = this.findTagged(text);
     if (other ? other === kind : !isBlankLine(text, this.settings)) return;
     throw unwritable(
