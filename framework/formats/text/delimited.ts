@@ -132,8 +132,8 @@ function delimitedLayouts({ settings, options }: Definition): Layouts {
     typeOf({ model, options: { tag, fields } }, widest) {
       const columns = textColumnsOf(model, settings, options.fields, fields);
       const used = [...(tag === undefined ? [] : [DROPPED]), ...columns.keys()];
-      // A spreadsheet saves every record with as many fields as the widest has.
-      const slots = [...used, ...Array.from({ length: widest + 1 - used.length }, () => UNNAMED)];
+      // A spreadsheet saves every record with as many fields as the widest has, and a separator may end it.
+      const slots = [...used, ...Array.from({ length: widest + 2 - used.length }, () => UNNAMED)];
       return {
         columns,
         faults: [

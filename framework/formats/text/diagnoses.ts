@@ -82,6 +82,10 @@ export const diagnoseNull = (text: string): Fault => ({
   remedy: "Fill it in, or make the field nullable().",
 });
 
+const LIKE_A_TOTAL = /^\s*((sub|grand )?total|[小合総]+\s*計)/i;
+const PASS_OVER_TOTALS =
+  "If the line is a total, pass over it with skipLastLines or commentPrefix, or check it with structure.";
+
 export function diagnoseValue(
   text: string,
   { heading }: TextColumn,
@@ -91,6 +95,7 @@ export function diagnoseValue(
   const { problem, remedy } = spelling.diagnose(text);
   const code = "malformed-value";
   if (text === "") return { code, problem, remedy: 'Fill it in, or set nullFormat: "" to read it as null.' };
+  if (LIKE_A_TOTAL.test(text)) return { code, problem, remedy: PASS_OVER_TOTALS };
   if (text.trim().toLowerCase() !== heading.toLowerCase()) return { code, problem, remedy };
   const asHeader =
     settings.header === "nothing"

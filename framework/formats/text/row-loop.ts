@@ -52,7 +52,6 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   if (reader.isShifting) return plainLoop(records, reader, inFile, wanted);
 
   const width = layout.slots.length;
-  const cellAt = (position: number): Code => js`cells[first + ${2 * position}], cells[first + ${2 * position + 1}]`;
   const conditions = [
     ...(settings.dialect === "sumida" ? [] : [js`&& scanner.oddQuotes[record] === 0`]),
     ...(settings.passesOverEmptyRows ? [js`&& (hasText(bytes, cells, first, ${width}) || !records.isBlank())`] : []),
@@ -62,12 +61,11 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   const texts = [...fields.entries()].flatMap(([index, field]) =>
     field.column.type === "text" && isWanted(field) ? [index] : [],
   );
-  const reads = fields.map((field, index) => {
-    const plain = js`reader.value(${index}, ${positions[index]})`;
-    return js`
-      value${index} = ${valueSource(field, index, cellAt(positions[index]), plain, isWanted(field))};
-      ${settings.canReject ? js`if (value${index} === undefined) continue;` : []}`;
-  });
+  const reads = fields.map(
+    (field, index) => js`
+      value${index} = ${valueSource(field, index, positions[index], isWanted(field))};
+      ${settings.canReject ? js`if (value${index} === undefined) continue;` : []}`,
+  );
   const body = js`
     ${texts.map((index) => js`const text${index} = new BatchText(scanner, ${positions[index]}, encoding);`)}
     return function forEach(visit) {
@@ -87,27 +85,32 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
     };`;
   const { encoding } = settings.charset;
   const fast = Object.fromEntries(fields.map((field, index) => [`fast${index}`, field.fast]));
-  const helpers = { BatchText, readShortAscii, isText: encoding.isText, isEmpty, isFilled, hasText };
+  const helpers = { BatchText, readShortAscii, isText: encoding.isText, isEmpty, hasText };
   const bindings = { scanner, records, reader, encoding, ...helpers, ...fast };
   return { forEach: evaluate("read-text", bindings, body) };
 }
 
-function valueSource({ column, fast }: FieldReader, index: number, cell: Code, plain: Code, isWanted: boolean): Code {
-  const any = js`fast${index}(view, ${cell}) ?? ${plain}`;
-  const text = isWanted
-    ? js`readShortAscii(view, ${cell}) ?? text${index}.at(record) ?? ${any}`
-    : js`isText(view, ${cell}) || ${plain}`;
-  const quick = column.type === "text" ? text : any;
-  const empty = column.nullable && column.nullFormat === "" ? js`isEmpty(bytes, ${cell}) ? null : ${plain}` : plain;
-  return js`isFilled(${cell}) ? ${fast ? quick : plain} : ${empty}`;
-}
+const startOf = (position: number): Code => js`cells[first + ${2 * position}]`;
+const endOf = (position: number): Code => js`cells[first + ${2 * position + 1}]`;
+const cellAt = (position: number): Code => js`${startOf(position)}, ${endOf(position)}`;
 
-const isFilled = (start: number, end: number): boolean => start < end;
+function valueSource({ column, fast }: FieldReader, index: number, position: number, isWanted: boolean): Code {
+  const cell = cellAt(position);
+  const plain = js`reader.value(${index}, ${position})`;
+  const other = column.nullable && column.nullFormat === "" ? js`(isEmpty(bytes, ${cell}) ? null : ${plain})` : plain;
+  if (!fast) return other;
+  if (column.type !== "text") return js`fast${index}(view, ${cell}) ?? ${other}`;
+  const filled = isWanted
+    ? js`readShortAscii(view, ${cell}) ?? text${index}.at(record) ?? fast${index}(view, ${cell}) ?? ${plain}`
+    : js`isText(view, ${cell}) || ${plain}`;
+  return js`${startOf(position)} < ${endOf(position)} ? ${filled} : ${other}`;
+}
 
 /** Whether nothing at all stands for the cell in the file. */
 function isEmpty(bytes: Buffer, start: number, end: number): boolean {
+  if (start < end) return false;
   const tag = tagAt(bytes, start);
-  return start === end && tag !== QUOTED && tag !== NULL_SEQUENCE && tag !== CUT_SHORT;
+  return tag !== QUOTED && tag !== NULL_SEQUENCE && tag !== CUT_SHORT;
 }
 
 /** Whether some cell starts with a visible ASCII character, so that the record is surely not an empty row. */

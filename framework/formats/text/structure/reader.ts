@@ -84,7 +84,7 @@ export class StructureReader {
     return records.turnAway(settings.field.onMalformedInput, {
       code: "unknown-record",
       problem: `the record starts with none of the tags ${list(tags)}`,
-      remedy: otherSeparator ?? "Add its kind to the structure, or pass over it with commentPrefix.",
+      remedy: otherSeparator ?? "Add its kind to the structure, or pass over it with skipFirstLines or commentPrefix.",
       details: showRecord(original),
     });
   }

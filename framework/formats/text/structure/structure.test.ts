@@ -43,6 +43,11 @@ test("a tag is found however it was quoted or guarded", async () => {
   assert.deepEqual(await read(format, await write(format, rows)), rows);
 });
 
+test("a separator may end every record, but no value may follow the last field", async () => {
+  assert.deepEqual(await read(sales(), FILE.replaceAll("\n", ",\n")), ROWS);
+  await assert.rejects(read(sales(), FILE.replace("0.1", "0,1")), /in\.csv:3: column 4 holds "1"/);
+});
+
 describe("a file that is not whole fails", () => {
   for (const [what, text, message] of [
     [
