@@ -2,9 +2,10 @@ import type { Value } from "../../model/value-types.js";
 import type { Fault } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import { isTolerant } from "../policies.js";
+import { trimAsJava } from "../values/spelling-for.js";
 import { CUT_SHORT, NULL_SEQUENCE, QUOTED } from "./cells.js";
 import { CUT_SHORT_FAULT, diagnoseCount, diagnoseEncoding } from "./diagnoses.js";
-import { FieldReader, trimmed } from "./field-reader.js";
+import { FieldReader } from "./field-reader.js";
 import type { RecordReader } from "./record-type.js";
 import type { Records } from "./records.js";
 import type { FieldSettings, TextColumn } from "./settings.js";
@@ -139,7 +140,7 @@ export class DelimitedReader implements RecordReader {
     let position = from;
     for (; skipEmptyInput && position < records.cellCount && records.isTextCell(position); position++) {
       const text = records.text(position);
-      if (text === undefined || (trimInput ? trimmed(text) : text) !== "") break;
+      if (text === undefined || (trimInput ? trimAsJava(text) : text) !== "") break;
     }
     return position;
   }

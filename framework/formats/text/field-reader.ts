@@ -1,7 +1,7 @@
 import type { Value } from "../../model/value-types.js";
 import type { Fault } from "../../support/errors.js";
 import type { FastReader, Spelling } from "../values/spelling.js";
-import { spellingFor } from "../values/spelling-for.js";
+import { spellingFor, trimAsJava } from "../values/spelling-for.js";
 import { diagnoseNull, diagnoseValue } from "./diagnoses.js";
 import { unguardFormula } from "./formulas.js";
 import type { TextColumn, TextSettings } from "./settings.js";
@@ -28,10 +28,10 @@ export class FieldReader {
   parse(field: string, isQuoted: boolean): Value | null | undefined {
     const { type, nullable, nullFormat, trimInput, escapeFormulas } = this.column;
     const { dialect, valueDialect } = this.settings;
-    const text = trimInput ? trimmed(field) : field;
+    const text = trimInput ? trimAsJava(field) : field;
     const ignoresSpace =
       type !== "text" && (dialect === "sumida" || (valueDialect === "legacy-csv" && type !== "boolean"));
-    const core = !ignoresSpace ? text : dialect === "sumida" ? text.trim() : trimmed(text);
+    const core = !ignoresSpace ? text : dialect === "sumida" ? text.trim() : trimAsJava(text);
     const isNullText = (text === nullFormat || core === nullFormat) && (nullable || nullFormat !== "");
     if (isNullText && !(isQuoted && dialect === "sumida")) return null;
     if (type === "text") return escapeFormulas ? unguardFormula(text) : text;
@@ -41,23 +41,7 @@ export class FieldReader {
 
   /** Why the text gave no value that the property can hold. */
   diagnose(field: string, isNull: boolean): Fault {
-    const text = this.column.trimInput ? trimmed(field) : field;
+    const text = this.column.trimInput ? trimAsJava(field) : field;
     return isNull ? diagnoseNull(text) : diagnoseValue(text, this.column, this.spelling, this.settings);
   }
-}
-
-/** Strips what Java takes for white space. Unlike `trim`, it keeps the spaces that do not break, and U+FEFF. */
-export function trimmed(text: string): string {
-  let start = 0;
-  let end = text.length;
-  while (start < end && isSpace(text.charCodeAt(start))) start++;
-  while (end > start && isSpace(text.charCodeAt(end - 1))) end--;
-  return text.slice(start, end);
-}
-
-const WIDE_SPACE = /[\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000]/;
-
-function isSpace(unit: number): boolean {
-  if (unit <= 0x20) return unit >= 0x1c || (unit >= 0x09 && unit <= 0x0d);
-  return unit >= 0x1680 && unit <= 0x3000 && WIDE_SPACE.test(String.fromCharCode(unit));
 }

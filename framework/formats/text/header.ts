@@ -1,9 +1,10 @@
+import { KiB } from "../../support/bytes.js";
 import type { Fault, SumidaError } from "../../support/errors.js";
 import { list, plural, quote } from "../../support/wording.js";
 import { isTolerant, tolerate } from "../policies.js";
-import { type DelimitedReader, DROPPED, type Layout } from "./delimited-reader.js";
+import { trimAsJava } from "../values/spelling-for.js";
+import { type DelimitedReader, DROPPED, type Layout, leastWidthOf } from "./delimited-reader.js";
 import { diagnoseCount, diagnoseEncoding, diagnoseFlaw, separatorRemedy, showRecord } from "./diagnoses.js";
-import { trimmed } from "./field-reader.js";
 import { unguardFormula } from "./formulas.js";
 import { fold, locate, slotsOf } from "./headings.js";
 import type { RecordStream } from "./record-stream.js";
@@ -12,6 +13,7 @@ import type { TextColumn, TextSettings } from "./settings.js";
 
 /** The most lines of text that may stand above a header. */
 const MAX_TITLE_RECORDS = 100;
+const MOST_TITLE_BYTES_KEPT = 256 * KiB;
 
 const RENAME = 'name the file\'s heading under fields, as in { qty: { name: "数量" } }';
 
@@ -21,6 +23,7 @@ interface Miss {
   readonly mentions: number;
   readonly fault: Fault;
   readonly line: number;
+  readonly cells: readonly string[];
 }
 
 /** Reads past a file's header, and finds where the model's columns are. */
@@ -77,7 +80,7 @@ export class HeaderReader {
     const { records, settings } = this;
     const { field, onLessInput, onMoreInput } = settings;
     const cells = this.cells();
-    const names = field.trimInput ? this.headings.map(trimmed) : this.headings;
+    const names = field.trimInput ? this.headings.map(trimAsJava) : this.headings;
     const agrees = cells.slice(0, names.length).every((cell, i) => cell === names[i]);
     if (records.flaw || !agrees || cells.length === names.length) return agrees && !records.flaw;
     const policy = cells.length < names.length ? onLessInput : onMoreInput;
@@ -109,20 +112,27 @@ export class HeaderReader {
   private async search(stream: RecordStream): Promise<Layout> {
     const { records, columns } = this;
     const misses: Miss[] = [];
-    let dataLine: number | undefined;
+
     while (misses.length <= MAX_TITLE_RECORDS && (await stream.next(Infinity, 1))) {
       if (records.isBlank()) continue;
       if (records.flaw === "too-long") records.isWellFramed();
       const cells = this.cells();
       const found = locate(columns, cells);
       const missing = columns.filter((_, index) => found[index].length === 0);
-      if (missing.length === 0 && dataLine !== undefined) throw this.dataAboveHeader(dataLine);
-      if (missing.length === 0) return this.layoutOf(cells, found);
-      if (this.looksLikeData()) dataLine ??= records.line;
+      if (missing.length === 0) {
+        const layout = this.layoutOf(cells, found);
+        const row = misses.find((miss) =>
+          [layout, this.inOrder.layout].some((way) => this.looksLikeData(miss.cells, way)),
+        );
+        if (row) throw this.dataAboveHeader(row.line);
+        return layout;
+      }
       // Counting the headings anywhere in the line finds a header that has another separator or a broken quote.
       const text = fold(records.original);
       const mentions = columns.filter(({ heading }) => text.includes(fold(heading))).length;
-      misses.push({ missing: missing.length, mentions, fault: this.diagnose(missing, cells), line: records.line });
+      const fault = this.diagnose(missing, cells);
+      const kept = records.bytes.length <= MOST_TITLE_BYTES_KEPT ? cells : [];
+      misses.push({ missing: missing.length, mentions, fault, line: records.line, cells: kept });
     }
     const [nearest] = misses.toSorted((a, b) => a.missing - b.missing || b.mentions - a.mentions);
     if (!nearest) return this.inOrder.layout; // An empty file has no records.
@@ -133,7 +143,7 @@ export class HeaderReader {
     const { records } = this;
     const { trimInput, skipEmptyInput, escapeFormulas } = this.settings.field;
     return Array.from({ length: records.cellCount }, (_, position) => records.looseText(position))
-      .map((cell) => (trimInput ? trimmed(cell) : cell))
+      .map((cell) => (trimInput ? trimAsJava(cell) : cell))
       .map((cell) => (escapeFormulas ? unguardFormula(cell) : cell))
       .filter((cell) => cell !== "" || !skipEmptyInput);
   }
@@ -167,15 +177,17 @@ export class HeaderReader {
   }
 
   /** A title is free text. Several filled cells that all fit the model are more likely a row, which must not be lost. */
-  private looksLikeData(): boolean {
-    const { records, columns, inOrder } = this;
+  private looksLikeData(cells: readonly string[], layout: Layout): boolean {
+    const { columns } = this;
+    if (cells.length < leastWidthOf(layout) || cells.length > layout.slots.length) return false;
+    const texts = columns.map((_, index) => cells[layout.slots.indexOf(index)]);
     const fits = ({ nullable }: TextColumn, index: number): boolean => {
-      const value = inOrder.peek(index);
+      const value = this.inOrder.fields[index].parse(texts[index], false);
       return value !== undefined && (value !== null || nullable);
     };
-    if (!columns.every(fits)) return false;
-    const filled = columns.filter((_, index) => !records.isBlankCell(inOrder.layout.slots.indexOf(index)));
-    return filled.some((column) => column.type !== "text") || filled.length >= Math.max(2, columns.length);
+    const filled = columns.filter((_, index) => texts[index].trim() !== "");
+    const isTelling = filled.some((column) => column.type !== "text") || filled.length >= Math.max(2, columns.length);
+    return isTelling && columns.every(fits);
   }
 
   private dataAboveHeader(line: number): SumidaError {

@@ -82,7 +82,7 @@ export class RecordScanner implements Window {
 
   restart(origin: number): void {
     this.origin = origin;
-    this.at = this.length = this.count = this.records = 0;
+    this.at = this.length = this.records = 0;
     this.line = 1;
     this.isFinal = false;
   }
@@ -105,6 +105,7 @@ export class RecordScanner implements Window {
     const stop = Math.max(0, Math.min(this.length, limit - this.origin)) | 0;
     this.bytes[this.length] = LF;
     this.framer.spare = this.length + PADDING;
+    this.oddQuotes.fill(0, 0, this.count);
     this.count = 0;
     if (this.flaws.size > 0) this.flaws.clear();
     if (this.settings.lineEnd === "") this.scanLengths(stop, most);
@@ -155,19 +156,20 @@ export class RecordScanner implements Window {
     const isBareQuoteText = hasPlainQuotes && dialect !== "asakusa";
     const isLineBreakPlain = allowLinefeed && !canReject;
     const hasComments = this.comments.length > 0;
+    let cell = 0;
     let marked = this.at;
     let nextMark = 0;
     marks[0] = NO_MORE_MARKS;
 
-    while (this.count < most && firstCells[this.count] < 2 * BATCH_CELLS && this.at < stop) {
+    while (this.count < most && cell < 2 * BATCH_CELLS && this.at < stop) {
       const start = this.at;
       if (hasComments && this.isComment(start)) {
         if (this.skipLine()) continue;
         if (this.lineEndFrom(start) - start <= maxRecordSize) return;
       }
-      const firstCell = firstCells[this.count];
+      const firstCell = cell;
       const { spare } = this.framer;
-      let cell = firstCell;
+
       let at = start;
       /** The byte that ended the last cell. The record is plain only if that is a line end. */
       let last = NONE;
@@ -203,10 +205,11 @@ export class RecordScanner implements Window {
       const isWithinLimits = end - start <= maxRecordSize && cell - firstCell <= 2 * MAX_FIELDS;
       if ((last === LF || last === CR) && isWithinLimits) {
         if (at > length && !isFinal) return;
-        this.add(end, at, cell, this.quotedLineEnds, 0);
+        this.add(end, at, cell, this.quotedLineEnds);
       } else {
         this.framer.spare = spare;
         if (!this.scanCarefully(start, firstCell)) return;
+        cell = firstCells[this.count];
         if (this.at < at || marks[nextMark - 1] === NO_MORE_MARKS) {
           // It was cut short, so marks that are still needed have been used, or the end of their list has.
           marked = this.at;
@@ -266,7 +269,8 @@ export class RecordScanner implements Window {
       else frame();
     }
     if (flaw === undefined) {
-      this.add(end, this.afterLineEnd(end), cell, lineEnds, oddQuotes);
+      this.oddQuotes[this.count] = oddQuotes;
+      this.add(end, this.afterLineEnd(end), cell, lineEnds);
       return true;
     }
 
@@ -276,7 +280,7 @@ export class RecordScanner implements Window {
     else if (next > length && !this.isFinal) return false;
     framer.spare = spare;
     this.flaws.set(this.count, flaw);
-    this.add(lineEnd, next, firstCell, 0, 0);
+    this.add(lineEnd, next, firstCell, 0);
     return flaw !== "too-long";
   }
 
@@ -307,7 +311,7 @@ export class RecordScanner implements Window {
     while (this.count < most && this.at < stop && (this.isFinal || this.at + recordLength <= this.length)) {
       const end = Math.min(this.at + recordLength, this.length);
       this.bound(2 * this.count, this.at, end);
-      this.add(end, end, 2 * this.count + 2, 0, 0);
+      this.add(end, end, 2 * this.count + 2, 0);
     }
   }
 
@@ -315,12 +319,12 @@ export class RecordScanner implements Window {
     return this.comments.some((prefix) => startsWith(this, start, prefix));
   }
 
-  private add(end: number, next: number, nextCell: number, lineEnds: number, oddQuotes: number): void {
+  private add(end: number, next: number, nextCell: number, lineEnds: number): void {
     const record = this.count++;
     this.starts[record] = this.at;
     this.ends[record] = end;
     this.lines[record] = this.line;
-    this.oddQuotes[record] = oddQuotes;
+
     this.firstCells[record + 1] = nextCell;
     this.line += 1 + lineEnds;
     this.at = Math.min(next, this.length);

@@ -44,7 +44,7 @@ export function spellingFor(type: ValueType, options: ValueOptions, dialect: Val
 /** Java's white space takes in four control characters that JavaScript's does not, and no no-break space. */
 // oxlint-disable-next-line no-control-regex -- those four
 const JAVA_SPACE = /[\t-\r\x1c-\x20\u1680\u2000-\u2006\u2008-\u200a\u2028\u2029\u205f\u3000]/;
-const trimAsJava = trimmer((character) => JAVA_SPACE.test(character));
+export const trimAsJava = trimmer((character) => JAVA_SPACE.test(character));
 
 function untrimmedSpelling(
   type: Exclude<ValueType, "text">,
