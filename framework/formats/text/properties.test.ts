@@ -132,7 +132,7 @@ test("each line that is not blank belongs to one row or one reject", async () =>
   const property = fc.asyncProperty(anyBytes, async (bytes) => {
     const { rows, lines, rejects, fault } = await readSpan(reader, sourceOf(bytes));
     assert.equal(fault, undefined);
-    const taken = [...rows.map(({ id, note }, i) => ({ line: lines[i], text: `${id},${note}` })), ...rejects];
+    const taken = [...rows.map(({ id, note }, i) => ({ line: lines[i], text: [id, note].join() })), ...rejects];
     const covered = taken.flatMap(({ line, text }) => text.split(/\r\n|\r|\n/).map((_, i) => line + i));
     assert.equal(new Set(covered).size, covered.length);
     for (const [index, line] of bytes

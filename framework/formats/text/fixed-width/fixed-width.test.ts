@@ -52,7 +52,7 @@ for (const [field, part, a, text] of [
   [t.text(), { pad: "\u3000" }, "a", "a\u3000 "],
   [t.text(), { align: "right", pad: "0" }, "00120", "00120"],
 ]) {
-  test(`${JSON.stringify(a)} with ${JSON.stringify(part)} is "${text}"`, async () => {
+  test(`${JSON.stringify(a)} with ${JSON.stringify(part)} is ${JSON.stringify(text)}`, async () => {
     const format = single(field, { width: 5, ...part });
     assert.equal(await write(format, [{ a }]), text);
     assert.deepEqual(await read(format, text), [{ a }]);
