@@ -37,6 +37,17 @@ test("a file that a spreadsheet has saved reads the same", async () => {
   assert.deepEqual(await read(sales(), `\ufeff${padded.join("\r\n").replace("D", '"D"')}`), ROWS);
 });
 
+test("a tag is found however it was quoted or guarded", async () => {
+  const format = csv(Detail, { structure: { body: recordKind(Detail, { tag: '+"' }) }, escapeFormulas: true });
+  const rows = [{ sku: "A1", amount: Decimal.from(5) }];
+  assert.deepEqual(await read(format, await write(format, rows)), rows);
+});
+
+test("a separator may end every record, but no value may follow the last field", async () => {
+  assert.deepEqual(await read(sales(), FILE.replaceAll("\n", ",\n")), ROWS);
+  await assert.rejects(read(sales(), FILE.replace("0.1", "0,1")), /in\.csv:3: column 4 holds "1"/);
+});
+
 describe("a file that is not whole fails", () => {
   for (const [what, text, message] of [
     [
