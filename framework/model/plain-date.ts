@@ -25,6 +25,8 @@ export class PlainDate {
   readonly year: number;
   readonly month: number;
   readonly day: number;
+  /** @internal On each date rather than on the class, because `<` looks it up afresh for every comparison. */
+  readonly [Symbol.toPrimitive]: (this: PlainDate, hint: string) => number | string;
 
   private constructor(epochDay: number) {
     const { year, month, day } = partsOf(epochDay);
@@ -32,6 +34,7 @@ export class PlainDate {
     this.year = year;
     this.month = month;
     this.day = day;
+    this[Symbol.toPrimitive] = toPrimitive;
   }
 
   /** From `2024-04-01` or its parts. A day that does not exist is an error, never the next month. */
@@ -120,14 +123,13 @@ export class PlainDate {
   }
 
   /** @internal */
-  [Symbol.toPrimitive](hint: string): number | string {
-    return hint === "number" ? this.epochDay : this.toString();
-  }
-
-  /** @internal */
   [inspect.custom](): string {
     return `PlainDate(${this.toString()})`;
   }
+}
+
+function toPrimitive(this: PlainDate, hint: string): number | string {
+  return hint === "number" ? this.epochDay : this.toString();
 }
 
 const outOfRange = (): RangeError => new RangeError("The date would fall outside the years 1 to 9999");

@@ -4,7 +4,6 @@ import { PlainDate } from "../../model/plain-date.js";
 import { PlainDateTime } from "../../model/plain-date-time.js";
 import { accept, type ValueOf, type ValueType } from "../../model/value-types.js";
 import { SHORT_TEXT, stringOfAscii, stringOfUnits, units } from "../../support/code-units.js";
-import { bigintOf } from "../../support/int64.js";
 import { COLON, LETTER_T, MINUS, POINT, SLASH, SPACE, ZERO } from "./ascii.js";
 
 /** Any integer of this many digits is a safe one. */
@@ -22,11 +21,7 @@ export const fastReaders: { readonly [T in ValueType]: FastReader<ValueOf[T]> } 
   int16: (view, start, end) => accept.int16(readInteger(view, start, end)),
   int32: (view, start, end) => accept.int32(readInteger(view, start, end)),
   int: readInteger,
-  long(view, start, end) {
-    const first = afterSign(view, start);
-    const size = readNatural(view, first, end);
-    return size < 0 ? undefined : bigintOf(first === start ? size : 0 - size);
-  },
+  long: readLong,
   float: () => undefined,
   double: readDouble,
   decimal: readDecimal,
@@ -67,6 +62,17 @@ function readInteger(view: DataView, start: number, end: number): number | undef
   const first = afterSign(view, start);
   const size = readNatural(view, first, end);
   return size < 0 ? undefined : first === start ? size : 0 - size;
+}
+
+/** As two parts of 32 bits, which V8 joins in registers. */
+function readLong(view: DataView, start: number, end: number): bigint | undefined {
+  const first = afterSign(view, start);
+  const split = Math.max(first, end - 8);
+  const high = split === first ? 0 : split - first > 8 ? -1 : readNatural(view, first, split);
+  const low = readNatural(view, split, end);
+  if ((high | low) < 0) return undefined;
+  const sign = first === start ? 1 : -1;
+  return BigInt.asIntN(64, BigInt(Math.imul(sign, high)) * 100_000_000n + BigInt(Math.imul(sign, low)));
 }
 
 function readDecimal(view: DataView, start: number, end: number): Decimal | undefined {

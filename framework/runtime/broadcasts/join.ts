@@ -1,6 +1,7 @@
 import type { Join } from "../../compiler/codegen/stage.js";
 import type { AnyRow, Column } from "../../model/value-types.js";
 import { type Code, evaluate, js } from "../../support/code.js";
+import type { Place } from "../../support/errors.js";
 import { keyFinder, keyPacker } from "../records/key-finder.js";
 import { KEY_BATCH, KEY_WORDS } from "../records/key-table.js";
 import type { TaskHost } from "../task-host.js";
@@ -21,18 +22,34 @@ export function broadcastJoin(
 ): Write {
   const bindings = { table, shelf: table.shelf, join, host };
   if (table.size <= SMALL_MASTER) {
-    const body = js`return function (row) { const found = find(row); join(row, ${CANDIDATES}); };`;
+    const body = js`return function (row) { const found = find(row); ${JOIN_FOUND} };`;
     return evaluate("join", { ...bindings, find: keyFinder(table.keys, columns, keys) }, body);
   }
-  const batchBindings = { ...bindings, pack: keyPacker(table.keys, columns, keys) };
+  const batchBindings = { ...bindings, HeldPlace, pack: keyPacker(table.keys, columns, keys) };
   const { write, flush } = evaluate<{ write: Write; flush: () => void }>("batched-join", batchBindings, BATCHED);
   // Steps are made from the last to the first, and must be flushed from the first to the last.
   host.flushes.unshift(flush);
   return write;
 }
 
-/** The usual single row is made here, where V8 can see that it need not be made at all. */
-const CANDIDATES: Code = js`(found & ${MANY_MORE}) === 0 ? [shelf.row(found >> ${MORE_BITS})] : table.rowsOf(found)`;
+/** The usual single candidate has a call of its own, where V8 can see that its list need not be made at all. */
+const JOIN_FOUND: Code = js`
+  if ((found & ${MANY_MORE}) === 0) join(row, [shelf.row(found >> ${MORE_BITS})]);
+  else join(row, table.rowsOf(found));`;
+
+/** Where the held row that is being joined was read. */
+class HeldPlace implements Place {
+  index = 0;
+
+  constructor(
+    readonly file: string,
+    private readonly lines: Float64Array,
+  ) {}
+
+  get line(): number | undefined {
+    return this.lines[this.index] || undefined;
+  }
+}
 
 /** Holds rows back, to look up their masters a batch at a time, which hides most of the cache misses. */
 const BATCHED: Code = js`
@@ -65,11 +82,12 @@ const BATCHED: Code = js`
     count = 0;
 
     const { origin } = host;
-    const replayed = (host.origin = origin && { file: origin.file, line: undefined });
+    const replayed = new HeldPlace(origin?.file, lines);
+    host.origin = origin && replayed;
     for (let i = 0; i < held; i++) {
-      if (replayed !== undefined) replayed.line = lines[i] || undefined;
-      const found = values[i];
-      join(heldRows[i], ${CANDIDATES});
+      replayed.index = i;
+      const row = heldRows[i], found = values[i];
+      ${JOIN_FOUND}
     }
     host.origin = origin;
   }

@@ -9,7 +9,7 @@ export const SHORT_KEY = 12;
 export const KEY_WORDS = SHORT_KEY / 4;
 
 /** The most keys that `findAll` takes. */
-export const KEY_BATCH = 64;
+export const KEY_BATCH = 256;
 /** Stands for the value of a key that is in words, and has yet to be looked up. */
 export const PACKED = -2;
 const hashes = new Int32Array(KEY_BATCH);
