@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type * as Esbuild from "esbuild";
 import type { Bundle } from "../framework/runtime/application.js";
@@ -41,7 +41,11 @@ export async function bundleBatch(entry: string): Promise<Bundle> {
       outfile: "/batch.js",
       sourcemap: "external",
       sourcesContent: false,
-      define: { "import.meta.url": entryUrl },
+      define: {
+        "import.meta.url": entryUrl,
+        "import.meta.filename": JSON.stringify(resolve(entry)),
+        "import.meta.dirname": JSON.stringify(dirname(resolve(entry))),
+      },
       // Lets the CommonJS packages that a batch uses load Node's own modules from within an ES module.
       banner: {
         js: `import { createRequire as sumidaRequire } from "node:module"; const require = sumidaRequire(${entryUrl});`,

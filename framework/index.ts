@@ -1,4 +1,4 @@
-export type { BasedPath, Path } from "./directio/paths.js";
+export type { BasedPath, FilePath, Path } from "./directio/paths.js";
 export { type Arg, arg } from "./dsl/arg.js";
 export { type Batch, type BatchBuilder, batch, type Jobflow } from "./dsl/batch.js";
 export type { DirectIo, Input, ReadOptions, WriteOptions } from "./dsl/direct-io.js";
@@ -10,6 +10,7 @@ export type {
   Emit,
   Emitters,
   Flow,
+  Flows,
   Grouped,
   Grouping,
   JoinOptions,

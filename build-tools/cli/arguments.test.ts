@@ -68,3 +68,12 @@ test("a file argument must be a file of UTF-8 text, and each error names its arg
     /"a" is "sjis", which is not UTF-8 text.*\n.*"b" is "out", which is not a regular file.*\n.*argument "c": .*"\.\."/,
   );
 });
+
+test("a file argument's default is a path, a datetime is a value, and import.meta names the batch", async (t) => {
+  const args = '{ rules: arg.file().default("rules.txt"), now: arg.datetime() }';
+  const steps =
+    '.logging("info", () => JSON.stringify([args, import.meta.filename.slice(import.meta.dirname.length)]))';
+  const files = { ...copying(steps, { args }), "rules.txt": "規則" };
+  const { stderr } = await run(t, files, given("now=2024-04-01T09:30:00"));
+  assert.ok(stderr.includes('[{"rules":"規則","now":"2024-04-01T09:30:00"},"/batch.ts"]'), stderr);
+});

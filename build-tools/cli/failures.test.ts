@@ -118,3 +118,10 @@ fails(
   1,
   /^error: batch\.ts:4: .*outside any operator's call: Error: late/,
 );
+fails(
+  "an exception in a promise that a function left behind",
+  copying('.filter(() => { [1].forEach(async () => { throw new Error("late"); }); return true; })'),
+  1,
+  /Error: late/,
+);
+fails("an await that never ends", copying("", { top: "await new Promise(() => {});" }), 1, /an await that never ends/);

@@ -1,4 +1,4 @@
-import { type Naming, parseOutputPattern } from "../directio/output-pattern.js";
+import { type Naming, outputPatternOf } from "../directio/output-pattern.js";
 import type { Keys, Term } from "../dsl/spec.js";
 import type { Operator, OperatorOf } from "./graph.js";
 import { type Exchange, exchangeId, FILE_NAME } from "./plan.js";
@@ -40,8 +40,7 @@ export function handOverInto({ id, inputs }: Operator, input: number): Exchange 
   return { id: exchangeId(id, input), operator: id, columns: inputs[input].columns, group: [], order: [] };
 }
 
-export const namingOf = ({ spec }: OperatorOf<"output">): Naming =>
-  parseOutputPattern(spec.target.location.pattern).naming;
+export const namingOf = ({ spec }: OperatorOf<"output">): Naming => outputPatternOf(spec.target.location).naming;
 
 /** Whether the tasks that make an output's rows can write them as they come. */
 export function writesDirectly(output: OperatorOf<"output">): boolean {

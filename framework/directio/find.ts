@@ -4,8 +4,16 @@ import { compareText } from "../model/value-types.js";
 import type { Segment } from "./input-pattern.js";
 import { isWorkFolderName } from "./paths.js";
 
-/** The files and folders under `base` that match, each once, by name. Only folders that could match are listed. */
-export async function find(fileSystem: FileSystem, base: string, alternatives: readonly Segment[][]): Promise<Entry[]> {
+/**
+ * The files and folders under `base` that match, each once, by name. Only folders that could match are listed.
+ * `**` enters no linked folder, and without `entersLinks` no other wildcard does.
+ */
+export async function find(
+  fileSystem: FileSystem,
+  base: string,
+  alternatives: readonly Segment[][],
+  { entersLinks = true } = {},
+): Promise<Entry[]> {
   const found = new Map<string, Entry>();
 
   async function* entriesFor(folder: string, segment: Segment): AsyncGenerator<Entry> {
@@ -26,9 +34,9 @@ export async function find(fileSystem: FileSystem, base: string, alternatives: r
     if (isDeep && rest.length > 0) await walk(folder, rest);
     for await (const entry of entriesFor(folder, segment)) {
       if (rest.length === 0) found.set(entry.path, entry);
-      if (entry.kind !== "folder") continue;
-      if (isDeep && !entry.isLink) await walk(entry.path, segments);
-      if (!isDeep && rest.length > 0) await walk(entry.path, rest);
+      const mayEnter = !entry.isLink || segment.kind === "name" || (entersLinks && !isDeep);
+      if (entry.kind !== "folder" || !mayEnter) continue;
+      if (isDeep || rest.length > 0) await walk(entry.path, isDeep ? segments : rest);
     }
   }
 

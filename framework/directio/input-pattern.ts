@@ -1,5 +1,5 @@
 import { quote } from "../support/wording.js";
-import { badPath, refuseCharacters, refuseVariables } from "./paths.js";
+import { badPath, type Location, refuseCharacters, refuseVariables } from "./paths.js";
 
 /** The most paths that the choices of one pattern may spell out. */
 const MAX_ALTERNATIVES = 10_000;
@@ -9,6 +9,9 @@ export type Segment =
   | { readonly kind: "name"; readonly name: string }
   | { readonly kind: "match"; readonly matches: (name: string) => boolean }
   | { readonly kind: "anyDepth" };
+
+export const inputPatternOf = ({ pattern, isLiteral }: Location): Segment[][] =>
+  isLiteral ? [[{ kind: "name", name: pattern }]] : parseInputPattern(pattern);
 
 /** Parses `*`, `**` and `{a|b}`. A choice may hold `/`, so each combination of choices is a path of its own. */
 export function parseInputPattern(pattern: string): Segment[][] {

@@ -7,7 +7,7 @@ import { SumidaError } from "../support/errors.js";
 import { displayPath } from "../support/source-site.js";
 import { quote } from "../support/wording.js";
 import { find } from "./find.js";
-import { parseInputPattern } from "./input-pattern.js";
+import { inputPatternOf } from "./input-pattern.js";
 import { describeLocation, type Location } from "./paths.js";
 
 /** Beyond this many tasks for one input, the splits grow instead. */
@@ -23,7 +23,7 @@ export interface Split extends Span {
 
 /** The files of an input, in the order of their rows. */
 export async function findInputFiles(name: string, location: Location, isOptional: boolean): Promise<Entry[]> {
-  const entries = await find(fileSystemFor(location.scheme), location.base, parseInputPattern(location.pattern));
+  const entries = await find(fileSystemFor(location.scheme), location.base, inputPatternOf(location));
   const special = entries.find((entry) => entry.kind === "special");
   if (special) throw notRegularFile(special.path);
   const files = entries.filter((entry) => entry.kind === "file");

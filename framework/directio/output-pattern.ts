@@ -1,6 +1,6 @@
 import { quote } from "../support/wording.js";
 import type { Segment } from "./input-pattern.js";
-import { badPath, refuseCharacters, refuseVariables } from "./paths.js";
+import { badPath, type Location, refuseCharacters, refuseVariables } from "./paths.js";
 
 export type Piece =
   | { readonly kind: "text"; readonly text: string }
@@ -17,7 +17,8 @@ export interface OutputPattern {
 }
 
 /** Parses `{property}`, `{property:format}`, `[a..b]` and `*`. */
-export function parseOutputPattern(pattern: string): OutputPattern {
+export function outputPatternOf({ pattern, isLiteral }: Location): OutputPattern {
+  if (isLiteral) return { naming: "fixed", pieces: [{ kind: "text", text: pattern }] };
   refuseVariables(pattern);
   const tokens = pattern.replace(/^(\.?\/)+/, "").split(/(\{[^{}]*\}|\[\d+\.\.\.?\d+\]|\*)/);
   const pieces = tokens.flatMap((token, index): Piece[] => {
@@ -53,11 +54,11 @@ function parsePlaceholder(token: string, pattern: string): Piece {
 
 export const hasBadSegment = (name: string): boolean => /(^|\/)\.{0,2}(\/|$)/.test(name);
 
-/** What `*` becomes. Parts sort by name in the order of their rows. */
+/** What `*` becomes. Parts sort by name in the order of their rows. The letters keep others' names from passing for one. */
 export function partName(lane: number, laneCount: number, task: number, taskCount: number): string {
   const padded = (index: number, count: number, least: number): string =>
     String(index).padStart(Math.max(least, String(count).length), "0");
-  return `${padded(lane, laneCount, 2)}-${padded(task, taskCount, 5)}`;
+  return `s${padded(lane, laneCount, 2)}t${padded(task, taskCount, 5)}`;
 }
 
 /** The name of a fixed file, or of one part. */
@@ -70,9 +71,9 @@ export function ownPartsOf(pattern: OutputPattern): Segment[] {
   return fileNameOf(pattern, "*")
     .split("/")
     .map((name) => {
-      if (!name.includes("*")) return { kind: "name", name };
+      if (pattern.naming === "fixed" || !name.includes("*")) return { kind: "name", name };
       const literals = name.split("*").map((text) => text.replace(/[$()+.^]/g, "\\$&"));
-      const shape = new RegExp(`^${literals.join("\\d{2,}-\\d{5,}")}$`);
+      const shape = new RegExp(`^${literals.join("s\\d{2,}t\\d{5,}")}$`);
       return { kind: "match", matches: (candidate) => shape.test(candidate) };
     });
 }

@@ -135,9 +135,9 @@ describe("a * output", () => {
   });
 
   test("removes its own stale parts, and nothing else", async (t) => {
-    const others = { "p(1)-notes.csv": "kept", "p(1)-00-00007.csv.bak": "kept" };
-    const old = { ...others, "p(1)-00-00000.csv": "old", "p(1)-00-00007.csv": "old" };
-    assert.deepEqual(await written(t, "1,a", "p(1)-*.csv", { old }), { ...others, "p(1)-00-00000.csv": "1,a\n" });
+    const others = { "p(1)-notes.csv": "kept", "p(1)-001-20240401.csv": "kept", "p(1)-s00t00007.csv.bak": "kept" };
+    const old = { ...others, "p(1)-s00t00000.csv": "old", "p(1)-s00t00007.csv": "old" };
+    assert.deepEqual(await written(t, "1,a", "p(1)-*.csv", { old }), { ...others, "p(1)-s00t00000.csv": "1,a\n" });
     assert.deepEqual(await written(t, "", "p(1)-*.csv", { old }), others);
   });
 });
@@ -161,10 +161,28 @@ describe("delete", () => {
     assert.deepEqual(await written(t, "", "{note}", { old, deletes: ["**", "none"] }), {});
   });
 
+  test("follows no link that a wildcard matched", async (t) => {
+    const root = folderWith(t, { in: "1,a", "elsewhere/x": "kept", "out/old/b": "old" });
+    symlinkSync("../elsewhere", `${root}/out/link`);
+    await runFiles(copy(`${root}/in`, { base: `${root}/out`, pattern: "a", delete: ["*/*"] }));
+    assert.deepEqual(
+      ["elsewhere/x", "out/old/b"].map((path) => contentsOf(root)[path]),
+      ["kept", undefined],
+    );
+  });
+
   test("removes a link, not what it leads to", async (t) => {
     const root = folderWith(t, { in: "1,a", "elsewhere/x": "kept", "out/b": "old" });
     symlinkSync("../elsewhere", `${root}/out/link`);
     await runFiles(copy(`${root}/in`, { base: `${root}/out`, pattern: "a", delete: ["**"] }));
     assert.deepEqual(contentsOf(root), { in: "1,a", "elsewhere/x": "kept", "out/a": "1,a\n" });
   });
+});
+
+test("{ file } reads and writes one file, whatever its name holds", async (t) => {
+  const others = { "in [1] #2 *.csv": "1,a", "in [1] #2 x.csv": "2,b", "out/{id} s00t00000.csv": "kept" };
+  const root = folderWith(t, others);
+  await runFiles(copy({ file: `${root}/in [1] #2 *.csv` }, { file: `${root}/out/{id} *.csv` }));
+  assert.deepEqual(contentsOf(root), { ...others, "out/{id} *.csv": "1,a\n" });
+  await assert.rejects(runFiles(copy({ file: `${root}/` }, `${root}/a`)), /does not name a file/);
 });

@@ -6,7 +6,12 @@ import { displayPath } from "../support/source-site.js";
 import { quote, show } from "../support/wording.js";
 
 /** A path is a pattern: a `file:` URL, an absolute local path, or a path relative to the current folder. */
-export type Path = string | BasedPath;
+export type Path = string | BasedPath | FilePath;
+
+/** One file. Its path is literal text, never a pattern. */
+export interface FilePath {
+  file: string;
+}
 
 /** `base` is literal text, never a pattern. */
 export interface BasedPath {
@@ -21,6 +26,8 @@ export interface Location {
   readonly scheme: string;
   readonly base: string;
   readonly pattern: string;
+  /** Whether `pattern` is one file's name, whatever syntax it seems to hold. */
+  readonly isLiteral?: boolean;
   readonly deletes: readonly string[];
 }
 
@@ -31,13 +38,22 @@ export const badPath = (problem: string, remedy?: string): SumidaError =>
 
 export function locate(path: Path): Location {
   if (typeof path === "string" && path !== "") return locate(splitAtPattern(path));
+  if (isObject(path) && "file" in path) return locateLiteral(path as FilePath);
   if (!isObject(path) || path.base === undefined || path.pattern === undefined) {
-    throw badPath(`the path is ${show(path)}`, "Give text, or { base, pattern }.");
+    throw badPath(`the path is ${show(path)}`, "Give text, { base, pattern } or { file }.");
   }
   const [fault] = checkOptions(path, { base: aText, pattern: aText, delete: aTextList });
   if (fault) throw new SumidaError(fault);
   const { base, pattern, delete: deletes = [] } = path as BasedPath;
   return { ...locateFolder(base), pattern, deletes };
+}
+
+function locateLiteral(path: FilePath): Location {
+  const [fault] = checkOptions(path, { file: aText });
+  if (fault) throw new SumidaError(fault);
+  if (/(^|\/)\.{0,2}$/.test(path.file ?? "")) throw badPath(`the path ${show(path.file)} does not name a file`);
+  const { scheme, path: file } = locateFile(path.file);
+  return { scheme, base: posix.dirname(file), pattern: posix.basename(file), isLiteral: true, deletes: [] };
 }
 
 /** A path to one file, with no pattern in it. */
@@ -90,7 +106,7 @@ export function refuseCharacters(pattern: string, literal: string): void {
     `the pattern ${quote(pattern)} has a stray ${quote(character)}`,
     character === "\\"
       ? 'Separate folders with "/".'
-      : "If it is part of a folder's name, give the path as { base, pattern }: base is literal.",
+      : "If it is part of a name, give the path as { file } or { base, pattern }: file and base are literal.",
   );
 }
 

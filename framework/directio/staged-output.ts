@@ -6,7 +6,7 @@ import { ByteWriter } from "../support/bytes.js";
 import { find } from "./find.js";
 import { parseInputPattern } from "./input-pattern.js";
 import type { Output, Written } from "./output.js";
-import { fileNameOf, type OutputPattern, ownPartsOf, parseOutputPattern } from "./output-pattern.js";
+import { fileNameOf, type OutputPattern, outputPatternOf, ownPartsOf } from "./output-pattern.js";
 import { workFolderOf } from "./paths.js";
 
 type Fragment = Written & { kind: "fragment" };
@@ -31,7 +31,7 @@ export class StagedOutput {
   ) {
     this.fileSystem = fileSystemFor(output.location.scheme);
     this.workFolder = workFolderOf(output.location.base, executionId);
-    this.pattern = parseOutputPattern(output.location.pattern);
+    this.pattern = outputPatternOf(output.location);
   }
 
   /** The path of the output's one file, if its name is fixed. */
@@ -72,7 +72,7 @@ export class StagedOutput {
     const { fileSystem, pattern } = this;
     const { base, deletes } = this.output.location;
     const own = pattern.naming === "byRow" ? [] : await find(fileSystem, base, [ownPartsOf(pattern)]);
-    const matched = await find(fileSystem, base, deletes.flatMap(parseInputPattern));
+    const matched = await find(fileSystem, base, deletes.flatMap(parseInputPattern), { entersLinks: false });
     const stale = [...own.filter((entry) => entry.kind === "file"), ...matched];
     const folders = matched.filter((entry) => entry.kind === "folder" && !entry.isLink);
     const inside = await Promise.all(folders.map(({ path }) => find(fileSystem, path, [[{ kind: "anyDepth" }]])));

@@ -1,5 +1,6 @@
 import { parse } from "../formats/text/spellings.js";
 import type { PlainDate } from "../model/plain-date.js";
+import type { PlainDateTime } from "../model/plain-date-time.js";
 import { aBoolean, aText, aTextList, checkOptions, expecting, type OptionRule } from "../support/options.js";
 import { refuse } from "../support/refuse.js";
 import { list } from "../support/wording.js";
@@ -80,6 +81,12 @@ export const arg = {
     return declare("date", options, { expected: "a date such as 2024-04-01", parse: parse.date });
   },
 
+  /** A date, alone or with a time, as in `2024-04-01T09:30:00`. */
+  datetime(options?: Help): Arg<PlainDateTime> {
+    const expected = "a date and time such as 2024-04-01T09:30:00";
+    return declare("datetime", options, { expected, parse: parse.datetime });
+  },
+
   /** `true` or `false`, in any letter case. */
   boolean(options?: Help): Arg<boolean> {
     return declare("boolean", options, { expected: "true or false", parse: parse.boolean });
@@ -93,7 +100,7 @@ export const arg = {
     });
   },
 
-  /** The value is a path, and the batch is given that file's UTF-8 text. It is read once, so every worker sees the same. */
+  /** The value, or the default, is a path, and the batch is given that file's UTF-8 text, read once for all workers. */
   file(options?: Help): Arg<string> {
     return declare("file", options, { expected: "the path of a text file", parse: (text) => text, isFile: true });
   },

@@ -49,7 +49,8 @@ export function counter(name: string): Counter {
   };
 }
 
-const reporter = (level: Level) => (message: string) => scopeFor("report").report(level, String(message));
+const reporter = (level: Level) => (message: string) =>
+  scopeFor("report").report(level, typeof message === "string" ? message : show(message));
 
 /** Messages from inside an operator, for the run's log. None fails the run: throw, or use `check`, for that. */
 export const report: Readonly<Record<"info" | "warn" | "error", (message: string) => void>> = {

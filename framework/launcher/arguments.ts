@@ -22,7 +22,7 @@ export async function resolveArguments(batch: BatchDefinition, given: GivenArgum
     problem: `the argument ${quote(name)} is given more than once`,
   }));
   const texts: [string, string][] = [];
-  for (const [name, text] of given) {
+  for (const [name, text] of [...given, ...defaultFiles(declared, names)]) {
     try {
       texts.push([name, await textOf(name, text, declared)]);
     } catch (error) {
@@ -40,6 +40,15 @@ export async function resolveArguments(batch: BatchDefinition, given: GivenArgum
   }
   if (faults.length > 0) throw new RequestError(faults);
   return Object.fromEntries(texts);
+}
+
+/** A file argument's default is a path, which is read like one that is given. */
+function defaultFiles(declared: ReadonlyMap<string, Declaration<unknown>>, given: readonly string[]): GivenArguments {
+  return [...declared].flatMap(([name, { reading, whenAbsent }]) =>
+    reading.isFile && typeof whenAbsent?.value === "string" && !given.includes(name)
+      ? [[name, whenAbsent.value] as const]
+      : [],
+  );
 }
 
 const describe = (name: string, { help }: Declaration<unknown>["reading"]): string =>

@@ -43,3 +43,14 @@ test("an option that a kind does not take is refused, not passed over", async ()
   await assertFaults(() => t.decimal({ scale: 2 }), ["bad-argument", "t.decimal(", /takes no arguments.*scale: 2/]);
   await assertFaults(() => t.text(20), ["bad-argument", "t.text(", /^t.text: it takes no arguments.*20/]);
 });
+
+test("a whole number is no field name, since it would change places", async () => {
+  const fault = [
+    "bad-field-name",
+    "model(",
+    /"2024" cannot name a property: .* fields: \{ n2024: \{ name: "2024" \} \}/,
+  ];
+  await assertFaults(() => model("m", { store: t.text(), 2024: t.int() }), fault);
+  const names = ["store", "04", "-1", "1.5", "2024年"];
+  assert.deepEqual(Object.keys(model("m", Object.fromEntries(names.map((name) => [name, t.int()]))).fields), names);
+});

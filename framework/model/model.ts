@@ -48,9 +48,16 @@ export function checkFields(fields: Fields): Fault[] {
 }
 
 export function checkFieldName(name: unknown): Fault[] {
+  if (typeof name === "string" && isArrayIndex(name)) {
+    const problem = `${quote(name)} cannot name a property: JavaScript moves whole numbers ahead of all other names`;
+    const remedy = `Choose another, and give the format the heading: fields: { n${name}: { name: ${quote(name)} } }.`;
+    return [{ code: "bad-field-name", problem, remedy }];
+  }
   if (typeof name === "string" && name !== "" && name !== "__proto__") return [];
   return [{ code: "bad-field-name", problem: `${show(name)} cannot name a property`, remedy: "Choose another name." }];
 }
+
+const isArrayIndex = (name: string): boolean => String(Number(name) >>> 0) === name;
 
 export const isModel = (value: unknown): value is AnyModel =>
   isObject(value) &&

@@ -26,7 +26,7 @@ export class PlainDate {
   readonly month: number;
   readonly day: number;
   /** @internal On each date rather than on the class, because `<` looks it up afresh for every comparison. */
-  readonly [Symbol.toPrimitive]: (this: PlainDate, hint: string) => number | string;
+  declare readonly [Symbol.toPrimitive]: (this: PlainDate, hint: string) => number | string;
 
   private constructor(epochDay: number) {
     const { year, month, day } = partsOf(epochDay);

@@ -158,6 +158,11 @@ test("emit cannot be called once its function has returned", () => {
   return fails({ out, later }, "late-emit", "extract", /^extract called emit after its function had returned/);
 });
 
+test("an emit that a promise puts off fails the run, however few the rows", () => {
+  const { out } = ids(1).extract({ out: Id }, (row, emit) => void Promise.resolve(row).then(emit.out));
+  return fails({ out }, "late-emit", "extract", /^extract called emit after its function had returned/);
+});
+
 test("a group cannot be read during a later call", () => {
   let kept;
   const flows = USES.groupSort((rows) => void Array.from((kept ??= rows)));

@@ -82,8 +82,10 @@ export class OperatorFaults {
     );
   }
 
-  lateEmit(operator: number): never {
-    throw this.error(operator, { code: "late-emit", problem: "called emit after its function had returned" });
+  /** It fails the task without throwing, since nothing would catch that in a callback of a promise. */
+  lateEmit(operator: number): void {
+    const problem = "called emit after its function had returned";
+    this.error(operator, { code: "late-emit", problem, remedy: "Emit before it returns: remove async and timers." });
   }
 
   failedCheck(operator: number, verdict: unknown, row: AnyRow): never {

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { fingerprint } from "../compiler/graph.js";
 import type { JobflowGraph } from "../dsl/batch.js";
 import type { Node } from "../dsl/node.js";
@@ -31,8 +32,12 @@ export class TaskRunner {
         this.current = { host, stage: new StageRunner(work, nodes, host, storage) };
       }
       const { host, stage } = this.current;
+      const written = await stage.run(task, storage);
+      // Lets the promises that the author's functions left behind settle, so that their faults are this task's.
+      await setImmediate();
+      if (host.failure) throw host.failure;
       return {
-        ...(await stage.run(task, storage)),
+        ...written,
         ...host.takeCounts(),
         extent: stage.source.extent,
         fault: undefined,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { fileNamer } from "../../directio/file-namer.js";
-import { parseInputPattern } from "../../directio/input-pattern.js";
-import { parseOutputPattern } from "../../directio/output-pattern.js";
+import { inputPatternOf, parseInputPattern } from "../../directio/input-pattern.js";
+import { outputPatternOf } from "../../directio/output-pattern.js";
 import { badPath, describeLocation } from "../../directio/paths.js";
 import type { Node } from "../../dsl/node.js";
 import type { SpecOf } from "../../dsl/spec.js";
@@ -32,14 +32,14 @@ export function checkFiles(node: Node, graph: readonly Node[]): Fault[] {
 }
 
 function checkInput({ location }: SpecOf<"input">): void {
-  parseInputPattern(location.pattern);
+  inputPatternOf(location);
   if (location.deletes.length > 0) throw badPath("its path has delete", "Only an output deletes files.");
 }
 
 function checkOutput({ target, columns, order }: SpecOf<"output">, earlier: readonly Node[]): void {
   const { location } = target;
   for (const pattern of location.deletes) parseInputPattern(pattern);
-  const pattern = parseOutputPattern(location.pattern);
+  const pattern = outputPatternOf(location);
   if (pattern.naming === "byRow") {
     fileNamer(pattern, columns, () => 0);
     return;

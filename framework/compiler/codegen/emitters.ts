@@ -28,8 +28,8 @@ function emitter({ id, outputs, send }: StepContext, port: number): Code {
     (column) => js`${hasIn(js`rest`, column)} ? rest[${column.name}] : row[${column.name}]`,
   );
   return js`function (row, rest) {
+    if (!isRunning) return host.lateEmit(${id});
     try {
-      if (!isRunning) host.lateEmit(${id});
       ${requireRecord(id, js`row`, "a row, where it calls emit")}
       let emitted;
       // Not just "defined": rows.forEach(emit.out) passes an index here.

@@ -24,7 +24,7 @@ export interface Host {
   wrongPort(operator: number, port: unknown, row: unknown): never;
   /** A body emits its rows, so a promise or a row that it returns is a mistake. Other results are let pass. */
   returnedFromBody(operator: number, result: unknown, row: unknown): void;
-  lateEmit(operator: number): never;
+  lateEmit(operator: number): void;
   failedCheck(operator: number, verdict: unknown, row: AnyRow): never;
   overflow(operator: number, column: Column, key: AnyRow): never;
 }

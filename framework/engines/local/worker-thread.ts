@@ -20,6 +20,7 @@ export class WorkerThread {
     this.worker.on("message", (result: TaskResult) => this.waiting?.resolve(result));
     this.worker.on("error", (error) => this.died(diedOf(error)));
     this.worker.on("exit", (code) => this.died(exited(code)));
+    this.worker.unref(); // Until its first task, or a batch that never finishes loading would wait for ever.
   }
 
   run(application: Application, work: StageWork, task: Task): Promise<TaskResult> {
@@ -31,6 +32,7 @@ export class WorkerThread {
     };
     this.hasApplication = true;
     this.work = work;
+    this.worker.ref();
     this.worker.postMessage(request);
     return new Promise((resolve, reject) => {
       this.waiting = { resolve, reject };

@@ -48,6 +48,7 @@ for (const [what, content, message] of [
     "A1,5\nsku,qty\nB2,6",
     /^in\.csv:1: this line reads as data, but the header is below it, on line 2/,
   ],
+  ["a row above a header in another order", "5,A1\nqty,sku\n6,B2", /^in\.csv:1: this line reads as data/],
   ["a second header", "sku,qty\nA1,5\nsku,qty\nB2,6", /^in\.csv:3: field qty: .*the header again/],
   ["semicolons", "sku;qty\nA1;5", /^in\.csv:1: .*set fieldSeparator: ";"/],
   ["tabs between quoted headings", '"sku"\t"qty"\n', /^in\.csv:1: .*set fieldSeparator: "\\t"/],

@@ -6,6 +6,7 @@ import type { RecordStream } from "./record-stream.js";
 import type { Layout, Records } from "./records.js";
 import type { Flaw, RecordScanner } from "./scanner.js";
 import type { TextColumn, TextSettings } from "./settings.js";
+import { parse } from "./spellings.js";
 
 /** The most lines of text that may stand above a header. */
 const MAX_TITLE_RECORDS = 100;
@@ -44,7 +45,6 @@ export class HeaderReader {
   private async match(stream: RecordStream): Promise<Layout> {
     const { records, scanner } = this;
     const titles: Candidate[] = [];
-    let dataLine: number | undefined;
     while (titles.length <= MAX_TITLE_RECORDS && (await stream.next(Infinity, 1))) {
       if (records.isBlank()) continue;
       if (scanner.flaw === "too-long") records.checkFraming();
@@ -53,9 +53,12 @@ export class HeaderReader {
       );
       const found = this.locate(cells);
       const missing = this.settings.columns.filter((_, index) => found[index].length === 0);
-      if (missing.length === 0 && dataLine !== undefined) throw this.dataAboveHeader(dataLine);
-      if (missing.length === 0) return this.layoutOf(cells, found);
-      if (this.looksLikeData()) dataLine ??= records.line;
+      if (missing.length === 0) {
+        const layout = this.layoutOf(cells, found);
+        const row = titles.find((title) => [layout, this.inOrder].some((way) => this.looksLikeData(title, way)));
+        if (row) throw this.dataAboveHeader(row.line);
+        return layout;
+      }
       const text = Buffer.from(records.firstLine().subarray(0, 4096));
       titles.push({ line: records.line, cells, missing, text, flaw: scanner.flaw });
     }
@@ -112,13 +115,15 @@ export class HeaderReader {
   }
 
   /** A title is free text. Several filled cells that all fit the model are more likely a row, which must not be lost. */
-  private looksLikeData(): boolean {
-    const { records } = this;
+  private looksLikeData({ cells }: Candidate, { width, positions }: Layout): boolean {
     const { columns } = this.settings;
-    if (records.cellCount !== columns.length) return false;
-    const filled = columns.filter((_, position) => !records.isBlankCell(position));
+    if (cells.length !== width) return false;
+    const texts = positions.map((position) => cells[position].trim());
+    const filled = columns.filter((_, index) => texts[index] !== "");
     const isTelling = filled.some((column) => column.type !== "text") || filled.length >= Math.max(2, columns.length);
-    return isTelling && columns.every((column, position) => records.tryValue(column, position) !== undefined);
+    const fits = ({ type, nullable }: TextColumn, index: number): boolean =>
+      type === "text" || (texts[index] === "" ? nullable : parse[type](texts[index]) !== undefined);
+    return isTelling && columns.every(fits);
   }
 
   private dataAboveHeader(line: number): SumidaError {

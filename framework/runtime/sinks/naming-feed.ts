@@ -2,7 +2,7 @@ import { rowOf } from "../../compiler/codegen/rows.js";
 import type { OperatorOf } from "../../compiler/graph.js";
 import { FILE_NAME } from "../../compiler/plan.js";
 import { fileNamer } from "../../directio/file-namer.js";
-import { parseOutputPattern } from "../../directio/output-pattern.js";
+import { outputPatternOf } from "../../directio/output-pattern.js";
 import { namesOf } from "../../model/model.js";
 import type { AnyRow } from "../../model/value-types.js";
 import { ByteWriter, hashBytes } from "../../support/bytes.js";
@@ -15,7 +15,7 @@ import type { SorterFeed } from "./exchange-sink.js";
 export function namingFeed({ id, spec }: OperatorOf<"output">, next: SorterFeed, faults: OperatorFaults): SorterFeed {
   const encode = keyEncoder(spec.columns, namesOf(spec.columns));
   const bytes = new ByteWriter();
-  const nameOf = fileNamer(parseOutputPattern(spec.target.location.pattern), spec.columns, (row) => {
+  const nameOf = fileNamer(outputPatternOf(spec.target.location), spec.columns, (row) => {
     bytes.length = 0;
     encode(bytes, row);
     return hashBytes(bytes.view, 0, bytes.length);

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { OperatorOf } from "../../compiler/graph.js";
 import type { Step } from "../../compiler/plan.js";
 import type { Written } from "../../directio/output.js";
-import { fileNameOf, type OutputPattern, parseOutputPattern, partName } from "../../directio/output-pattern.js";
+import { fileNameOf, type OutputPattern, outputPatternOf, partName } from "../../directio/output-pattern.js";
 import { workFolderOf } from "../../directio/paths.js";
 import type { FileSystem, FileWriter, StagedFile } from "../../filesystems/filesystem.js";
 import { fileSystemFor } from "../../filesystems/registry.js";
@@ -46,7 +46,7 @@ export class OutputSink implements Sink {
     const { location } = operator.spec.target;
     this.format = codec.writer(this.out);
     this.fileSystem = fileSystemFor(location.scheme);
-    this.pattern = parseOutputPattern(location.pattern);
+    this.pattern = outputPatternOf(location);
     this.isFragment = this.pattern.naming === "fixed" && codec.isJoinable;
     this.limit = Math.min(budget, 8 * MiB);
     this.drainAt = Math.min(this.limit / 2, 256 * KiB);
