@@ -3,7 +3,7 @@ import type { OperatorOf } from "../../compiler/graph.js";
 import type { Step } from "../../compiler/plan.js";
 import type { Written } from "../../directio/output.js";
 import { OutputFile } from "../../directio/output-file.js";
-import { fileNameOf, type OutputPattern, parseOutputPattern, partName } from "../../directio/output-pattern.js";
+import { fileNameOf, type OutputPattern, outputPatternOf, partName } from "../../directio/output-pattern.js";
 import { workFolderOf } from "../../directio/paths.js";
 import type { FileSystem, StagedFile } from "../../filesystems/filesystem.js";
 import { fileSystemFor } from "../../filesystems/registry.js";
@@ -49,7 +49,7 @@ export class OutputSink implements Sink {
       warn: (describe) => host.warnings.add(operator.id, () => ({ ...describe(), at: host.place() })),
     });
     this.fileSystem = fileSystemFor(location.scheme);
-    this.pattern = parseOutputPattern(location.pattern);
+    this.pattern = outputPatternOf(location);
     this.isFragment = this.pattern.naming === "fixed" && codec.isJoinable;
     this.limit = Math.min(budget, 8 * MiB);
     this.drainAt = Math.min(this.limit / 2, 256 * KiB);
