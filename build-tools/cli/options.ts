@@ -3,7 +3,6 @@ import { InvalidArgumentError, Option } from "commander";
 import { DEFAULT_SETTINGS, type RunSettings } from "../../framework/engines/engine.js";
 import type { Resources } from "../../framework/engines/local/thread-engine.js";
 import { aRunZone } from "../../framework/formats/run-zone.js";
-import { localTimeZone } from "../../framework/formats/values/zones.js";
 import type { GivenArguments } from "../../framework/launcher/arguments.js";
 import { MiB } from "../../framework/support/bytes.js";
 import { RequestError } from "../../framework/support/errors.js";
@@ -40,9 +39,9 @@ export function settingsOf({ broadcastLimit }: BatchOptions): RunSettings {
   return { ...DEFAULT_SETTINGS, broadcastLimit: sizeOf("--broadcast-limit", broadcastLimit, "0") };
 }
 
-/** Always a name or an offset, so that no worker asks its own machine. */
+/** Threads share their process's zone, and naming it takes 30 ms, so that is left to whoever first needs it. */
 export function timeZoneOf({ timeZone }: RunOptions): string {
-  if (timeZone === undefined) return localTimeZone();
+  if (timeZone === undefined) return "local";
   const expected = aRunZone(timeZone);
   if (expected) throw badOption("--time-zone", timeZone, expected);
   return timeZone;

@@ -9,7 +9,7 @@ import { find } from "./find.js";
 import { parseInputPattern } from "./input-pattern.js";
 import type { Output, Written } from "./output.js";
 import { OutputFile } from "./output-file.js";
-import { fileNameOf, type OutputPattern, ownPartsOf, outputPatternOf } from "./output-pattern.js";
+import { fileNameOf, type OutputPattern, outputPatternOf, ownPartsOf } from "./output-pattern.js";
 import { workFolderOf } from "./paths.js";
 
 type Fragment = Written & { kind: "fragment" };
