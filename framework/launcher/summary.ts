@@ -3,7 +3,7 @@ import type { FileCounts, InputCounts } from "../engines/tally.js";
 import { MAX_REPORTS, MAX_WARNINGS } from "../runtime/task.js";
 import { displayPath } from "../support/source-site.js";
 import { formatTable } from "../support/table.js";
-import { formatSize, plural, quote } from "../support/wording.js";
+import { figure, formatSize, plural, quote } from "../support/wording.js";
 import type { FinishedJobflow } from "./launch.js";
 
 /** What is shown when a jobflow has been published: its counters, and where its files are. */
@@ -32,8 +32,6 @@ export function summarize({ id, seconds, counts }: FinishedJobflow): string {
   );
   return [`Jobflow ${quote(id)} finished in ${seconds.toFixed(2)} s`, ...table.map((line) => `  ${line}`)].join("\n");
 }
-
-const figure = (count: number): string => count.toLocaleString("en-US");
 
 function rejectsOf({ name, rows, rejected }: InputCounts): string[][] {
   if (rejected === undefined) return [];

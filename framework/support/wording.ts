@@ -30,8 +30,11 @@ export function list(names: readonly string[]): string {
   return names.slice(0, MOST_LISTED).map(quote).join(", ") + more;
 }
 
+/** A whole number with commas. The first use of `toLocaleString` would add 20 ms to every run. */
+export const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
 export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The remedy for an unknown name: the nearest known one, or else the choices. */

@@ -1,13 +1,12 @@
 import { SHORT_TEXT } from "../../support/code-units.js";
 import type { Encoding } from "../charsets/charset.js";
-import { BATCH_RECORDS, type RecordScanner } from "./scanner.js";
-
-const slab = new Uint16Array(BATCH_RECORDS * SHORT_TEXT);
-const slabBytes = Buffer.from(slab.buffer);
+import { UTF_8_ENCODING } from "../charsets/utf8.js";
+import type { RecordScanner } from "./scanner.js";
+import { BATCH_RECORDS } from "./window.js";
 
 /**
  * One text column of the scanner's batch, decoded as a single string on first need. Cutting a cell from that is faster
- * than making a string for each. A cell that is kept holds the whole alive, which is at most `slab`'s size.
+ * than making a string for each. A cell that is kept holds the whole alive, which is at most 128 KiB.
  */
 export class BatchText {
   private text: string | undefined;
@@ -33,18 +32,25 @@ export class BatchText {
   }
 
   private decodeFrom(first: number): string {
-    const { view, cells, firstCells, count } = this.scanner;
-    const { bounds } = this;
+    const { kernels, bounds, units, count } = this.scanner;
+    bounds[first] = 0;
+    if (this.encoding.decodeUnits === UTF_8_ENCODING.decodeUnits)
+      kernels.decodeUtf8(first, count, this.position, SHORT_TEXT);
+    else this.decodeByTable(first);
+    this.bounds.set(bounds);
+    return Buffer.from(units.buffer, units.byteOffset, 2 * bounds[count]).toString("utf16le");
+  }
+
+  private decodeByTable(first: number): void {
+    const { view, cells, firstCells, bounds, units, count } = this.scanner;
     const { decodeUnits } = this.encoding;
     let length = 0;
-    bounds[first] = 0;
     for (let record = first; record < count; record++) {
       const cell = firstCells[record] + 2 * this.position;
       if (cell < firstCells[record + 1] && cells[cell + 1] - cells[cell] <= SHORT_TEXT) {
-        length = Math.max(length, decodeUnits(view, cells[cell], cells[cell + 1], slab, length));
+        length = Math.max(length, decodeUnits(view, cells[cell], cells[cell + 1], units, length));
       }
       bounds[record + 1] = length;
     }
-    return slabBytes.toString("utf16le", 0, 2 * length);
   }
 }

@@ -1,6 +1,7 @@
 import { CR, LF } from "../ascii.js";
-import { BARE, CUT_SHORT, type Flaw, MAX_FIELDS, NULL_SEQUENCE, QUOTED, startsWith, type Window } from "./cells.js";
+import { BARE, CUT_SHORT, type Flaw, MAX_FIELDS, NULL_SEQUENCE, QUOTED } from "./cells.js";
 import type { TextSettings } from "./settings.js";
+import type { Window } from "./window.js";
 
 /**
  * Frames one record a character at a time, by every rule of every dialect. It copies each cell's text, with its quotes
@@ -162,13 +163,13 @@ export class CarefulFramer {
   }
 
   private take(token: Uint8Array | undefined): boolean {
-    if (token === undefined || !startsWith(this.window, this.at, token)) return false;
+    if (token === undefined || !this.window.holds(token, this.at)) return false;
     this.at += token.length;
     return true;
   }
 
   private isAt(token: Uint8Array | undefined): boolean {
-    return token !== undefined && startsWith(this.window, this.at, token);
+    return token !== undefined && this.window.holds(token, this.at);
   }
 
   private isAtCellEnd(): boolean {

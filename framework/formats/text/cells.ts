@@ -21,18 +21,3 @@ export interface Widths {
 /** Why a record cannot be cut into cells. */
 export type Flaw =
   "open-quote" | "text-after-quote" | "quoted-linefeed" | "bad-escape" | "no-line-end" | "too-long" | "too-many-fields";
-
-/** The bytes that a scanner has at hand. An LF follows them, so that no search runs past their end. */
-export interface Window {
-  readonly bytes: Buffer;
-  readonly length: number;
-  /** Whether they reach the end of the file. */
-  readonly isFinal: boolean;
-  readonly cells: Int32Array;
-}
-
-export function startsWith({ bytes, length }: Window, at: number, token: Uint8Array): boolean {
-  if (at + token.length > length) return false;
-  for (let i = 0; i < token.length; i++) if (bytes[at + i] !== token[i]) return false;
-  return true;
-}

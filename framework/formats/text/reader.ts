@@ -1,7 +1,7 @@
 import { SIGNATURE_BYTES } from "../charsets/diagnose.js";
 import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
 import { BYTE_ORDER_MARK, checkSignature, transcoded } from "../transcoded.js";
-import { startsWith, type Widths } from "./cells.js";
+import type { Widths } from "./cells.js";
 import { withoutLastLines } from "./last-lines.js";
 import { RecordStream } from "./record-stream.js";
 import { Records } from "./records.js";
@@ -94,8 +94,7 @@ export class TextReader implements RowReader {
     const { charset, skipFirstLines } = this.settings;
     await stream.fill(SIGNATURE_BYTES);
     if (!charset.transcoding) checkSignature(scanner.bytes.subarray(0, scanner.length), charset, this.records.file);
-    if (charset.byteOrderMark !== "never" && startsWith(scanner, 0, BYTE_ORDER_MARK))
-      scanner.at = BYTE_ORDER_MARK.length;
+    if (charset.byteOrderMark !== "never" && scanner.holds(BYTE_ORDER_MARK, 0)) scanner.at = BYTE_ORDER_MARK.length;
     await stream.skipLines(skipFirstLines);
   }
 

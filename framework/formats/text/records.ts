@@ -7,8 +7,9 @@ import type { Policy, ReadContext } from "../format.js";
 import { isTolerant, tolerate } from "../policies.js";
 import { CUT_SHORT, type Flaw, NULL_SEQUENCE, tagAt } from "./cells.js";
 import { diagnoseFlaw, diagnoseOddQuote } from "./diagnoses.js";
-import { PADDING, type RecordScanner } from "./scanner.js";
+import type { RecordScanner } from "./scanner.js";
 import type { TextColumn, TextSettings } from "./settings.js";
+import { PADDING } from "./window.js";
 
 /** The scanner's record at hand: its place, its text, and what becomes of its faults. Every data error starts here. */
 export class Records {

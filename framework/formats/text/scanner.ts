@@ -1,20 +1,9 @@
-import { KiB, viewOf } from "../../support/bytes.js";
 import { CR, LF, QUOTE } from "../ascii.js";
 import { isTolerant } from "../policies.js";
 import { CarefulFramer } from "./careful-framer.js";
-import { type Flaw, MAX_FIELDS, startsWith, type Widths, type Window } from "./cells.js";
-import { findMarks, marks, NO_MORE_MARKS } from "./marks.js";
+import { type Flaw, MAX_FIELDS, type Widths } from "./cells.js";
 import type { TextSettings } from "./settings.js";
-
-/** Small enough that a batch's bytes and cells are still in the processor's cache when they are converted. */
-export const BATCH_RECORDS = 512;
-const BATCH_CELLS = 8192;
-
-/** Readers load whole words, so this many bytes follow any cell. The careful framer looks no further ahead either. */
-export const PADDING = 16;
-
-/** The window is followed by room for its cells' copies, which an escape sequence can make twice as long. */
-const ROOM_FACTOR = 3;
+import { BATCH_CELLS, BATCH_RECORDS, PADDING, Window } from "./window.js";
 
 /** Broken quotes on line after line can pair up without end. Giving up this many cells too late keeps the work linear. */
 const SURPLUS_CELLS = 256;
@@ -25,34 +14,20 @@ const NONE = -1;
 /**
  * Frames records and their cells in a window of bytes. It does no I/O and converts nothing.
  *
- * A plain record is cut at the marks that `findMarks` lists, and its cells stay where they are. Any other is left to the
- * careful framer. The window itself always holds the file's own bytes.
+ * A WebAssembly loop frames plain records, whose cells stay where they are. Any other is left to the careful framer.
+ * The window itself always holds the file's own bytes.
  */
-export class RecordScanner implements Window {
-  bytes = Buffer.allocUnsafeSlow(ROOM_FACTOR * 512 * KiB);
-  view = viewOf(this.bytes);
-  readonly cells = new Int32Array(2 * (BATCH_CELLS + MAX_FIELDS));
-  /** Record `r` of the batch has the entries of `cells` from `firstCells[r]` up to `firstCells[r + 1]`. */
-  readonly firstCells = new Int32Array(BATCH_RECORDS + 1);
-  /** Where each record of the batch starts and ends in `bytes`, without its line end, and the line that it starts on. */
-  readonly starts = new Int32Array(BATCH_RECORDS);
-  readonly ends = new Int32Array(BATCH_RECORDS);
+export class RecordScanner extends Window {
+  /** The line that each record of the batch starts on. */
   readonly lines = new Float64Array(BATCH_RECORDS);
   readonly oddQuotes = new Int32Array(BATCH_RECORDS);
   /** By record. One that has a flaw has no cells, and is taken to end with its first line. */
   readonly flaws = new Map<number, Flaw>();
   count = 0;
 
-  /** Where the next record starts. */
-  at = 0;
   line = 1;
   /** How many records came before the next. */
   records = 0;
-  /** How much of `bytes` holds input. */
-  length = 0;
-  /** The offset in the file of `bytes[0]`. */
-  origin = 0;
-  isFinal = false;
   /** Where they are known, they help to tell a broken quote from a line break. */
   widths: Widths | undefined;
 
@@ -61,10 +36,10 @@ export class RecordScanner implements Window {
   private readonly separator: number;
   /** The first byte of the quote or the escape. */
   private readonly special: number;
-  private readonly canUseMarks: boolean;
-  private quotedLineEnds = 0;
+  private readonly canBePlain: boolean;
 
   constructor(private readonly settings: TextSettings) {
+    super();
     const { encode, isInsideCharacters } = settings.charset.encoding;
     const special = settings.quote ?? settings.escapes?.character;
     this.framer = new CarefulFramer(this, settings);
@@ -72,12 +47,7 @@ export class RecordScanner implements Window {
     this.separator = settings.separator?.charCodeAt(0) ?? NONE;
     this.special = special === undefined ? NONE : encode(special)[0];
     const isPlain = (byte: number): boolean => byte < 0x80 && byte !== QUOTE && !isInsideCharacters(byte);
-    this.canUseMarks = (this.separator === NONE || isPlain(this.separator)) && !settings.isLegacyTsv;
-  }
-
-  /** The offset in the file at which the next record starts. */
-  get offset(): number {
-    return this.origin + this.at;
+    this.canBePlain = (this.separator === NONE || isPlain(this.separator)) && !settings.isLegacyTsv;
   }
 
   restart(origin: number): void {
@@ -85,19 +55,6 @@ export class RecordScanner implements Window {
     this.at = this.length = this.records = 0;
     this.line = 1;
     this.isFinal = false;
-  }
-
-  /** Drops the records that have been framed, and adds more input. */
-  feed(chunk: Uint8Array): void {
-    const { bytes, at, length } = this;
-    const needed = ROOM_FACTOR * (length - at + chunk.length + PADDING);
-    if (needed > bytes.length) this.bytes = Buffer.allocUnsafeSlow(Math.max(needed, 2 * bytes.length));
-    if (at > 0 || this.bytes !== bytes) bytes.copy(this.bytes, 0, at, length);
-    this.view = viewOf(this.bytes);
-    this.bytes.set(chunk, length - at);
-    this.origin += at;
-    this.at = 0;
-    this.length = length - at + chunk.length;
   }
 
   /** Frames the next batch: whole records that start before the file offset `limit`. None means more input is needed. */
@@ -150,105 +107,44 @@ export class RecordScanner implements Window {
   }
 
   private scanLines(stop: number, most: number): void {
-    const { bytes, cells, firstCells, separator, special, length, isFinal, canUseMarks } = this;
-    const { maxRecordSize, allowLinefeed, canReject, quote, dialect } = this.settings;
-    const hasPlainQuotes = quote === '"';
-    const isBareQuoteText = hasPlainQuotes && dialect !== "asakusa";
-    const isLineBreakPlain = allowLinefeed && !canReject;
     const hasComments = this.comments.length > 0;
-    let cell = 0;
-    let marked = this.at;
-    let nextMark = 0;
-    marks[0] = NO_MORE_MARKS;
-
-    while (this.count < most && cell < 2 * BATCH_CELLS && this.at < stop) {
-      const start = this.at;
+    const hasRoom = (): boolean => this.count < most && this.firstCells[this.count] < 2 * BATCH_CELLS && this.at < stop;
+    while (hasRoom()) {
+      const { at: start, count } = this;
       if (hasComments && this.isComment(start)) {
         if (this.skipLine()) continue;
-        if (this.lineEndFrom(start) - start <= maxRecordSize) return;
+        if (this.lineEndFrom(start) - start <= this.settings.maxRecordSize) return;
       }
-      const firstCell = cell;
-      const { spare } = this.framer;
-
-      let at = start;
-      /** The byte that ended the last cell. The record is plain only if that is a line end. */
-      let last = NONE;
-      this.quotedLineEnds = 0;
-      while (canUseMarks) {
-        const mark = marks[nextMark++];
-        if (mark < at) {
-          if (mark !== NO_MORE_MARKS) continue;
-          if (cell - firstCell > 2 * MAX_FIELDS) break;
-          marked = findMarks(bytes, Math.max(marked, at), length + 1, orLf(separator), orLf(special));
-          nextMark = 0;
-          continue;
-        }
-        last = bytes[mark];
-        if (last !== special) {
-          cells[cell] = at;
-          cells[cell + 1] = mark;
-          at = mark + 1;
-        } else if (mark === at && hasPlainQuotes) {
-          const after = this.scanQuoted(at + 1, cell);
-          if (after === NONE || (this.quotedLineEnds > 0 && !isLineBreakPlain)) break;
-          last = bytes[after];
-          at = after + 1;
-        } else if (isBareQuoteText) {
-          continue;
-        }
-        cell += 2;
-        if (last !== separator) break;
-      }
-
-      const end = at - 1;
-      if (last === CR && bytes[at] === LF) at++;
-      const isWithinLimits = end - start <= maxRecordSize && cell - firstCell <= 2 * MAX_FIELDS;
-      if ((last === LF || last === CR) && isWithinLimits) {
-        if (at > length && !isFinal) return;
-        this.add(end, at, cell, this.quotedLineEnds);
-      } else {
-        this.framer.spare = spare;
-        if (!this.scanCarefully(start, firstCell)) return;
-        cell = firstCells[this.count];
-        if (this.at < at || marks[nextMark - 1] === NO_MORE_MARKS) {
-          // It was cut short, so marks that are still needed have been used, or the end of their list has.
-          marked = this.at;
-          nextMark = 0;
-          marks[0] = NO_MORE_MARKS;
-        }
-      }
+      if (this.canBePlain) this.scanPlain(stop, hasComments ? count + 1 : most);
+      if (this.count === count && !this.scanCarefully(start, this.firstCells[count])) return;
     }
   }
 
-  /** Frames the cell whose text starts at `start`, and gives the offset just past its closing quote, if it has one. */
-  private scanQuoted(start: number, cell: number): number {
-    const { bytes, length } = this;
-    let hasDoubled = false;
-    for (let at = start; at < length; at++) {
-      const byte = bytes[at];
-      if (byte > QUOTE) continue;
-      if (byte === QUOTE && bytes[at + 1] !== QUOTE) {
-        if (hasDoubled) this.undouble(start, at, cell);
-        else this.bound(cell, start, at);
-        return at + 1;
-      }
-      if (byte === QUOTE) {
-        hasDoubled = true;
-        at++;
-      } else if (byte === LF || (byte === CR && bytes[at + 1] !== LF)) {
-        this.quotedLineEnds++;
-      }
-    }
-    return NONE;
-  }
-
-  private undouble(start: number, end: number, cell: number): void {
-    const { bytes, framer } = this;
-    let to = framer.spare;
-    bytes[to++] = QUOTE;
-    for (let at = start; at < end; at += bytes[at] === QUOTE ? 2 : 1) bytes[to++] = bytes[at];
-    this.bound(cell, framer.spare + 1, to);
-    framer.spare = to;
+  /** Frames the records that come next for as long as they are plain. */
+  private scanPlain(stop: number, most: number): void {
+    const { at, length, count, lines, lineEnds, kernels, framer } = this;
+    const { maxRecordSize, quote, allowLinefeed, canReject } = this.settings;
+    kernels.spare.value = framer.spare;
+    const next = kernels.frame(
+      at,
+      stop,
+      this.isFinal ? length + 1 : length,
+      count,
+      most,
+      2 * MAX_FIELDS,
+      maxRecordSize,
+      allowLinefeed && !canReject ? maxRecordSize : 0,
+      this.separator,
+      this.special,
+      quote === '"' ? QUOTE : NONE,
+    );
+    if (next === count) return;
+    let { line } = this;
+    for (let record = count; record < next; line += 1 + lineEnds[record++]) lines[record] = line;
+    this.line = line;
+    this.count = next;
+    framer.spare = kernels.spare.value;
+    this.at = Math.min(this.afterLineEnd(this.ends[next - 1]), length);
   }
 
   /** False if the batch ends here: more input is needed, or the record is past a limit. */
@@ -316,7 +212,7 @@ export class RecordScanner implements Window {
   }
 
   private isComment(start: number): boolean {
-    return this.comments.some((prefix) => startsWith(this, start, prefix));
+    return this.comments.some((prefix) => this.holds(prefix, start));
   }
 
   private add(end: number, next: number, nextCell: number, lineEnds: number): void {
@@ -335,6 +231,3 @@ export class RecordScanner implements Window {
     this.cells[cell + 1] = end;
   }
 }
-
-/** A line end is marked anyway. */
-const orLf = (byte: number): number => (byte === NONE ? LF : byte);

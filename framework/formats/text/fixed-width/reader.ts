@@ -2,7 +2,6 @@ import type { Value } from "../../../model/value-types.js";
 import type { Fault } from "../../../support/errors.js";
 import { plural, quote } from "../../../support/wording.js";
 import { CR, LF } from "../../ascii.js";
-import { startsWith } from "../cells.js";
 import { diagnoseEncoding, showRecord } from "../diagnoses.js";
 import { FieldReader } from "../field-reader.js";
 import type { RecordReader } from "../record-type.js";
@@ -96,7 +95,7 @@ export class FixedReader implements RecordReader {
   private hasConstant({ offset, text, bytes }: Constant): boolean {
     const { records, start, end } = this;
     const present = Math.max(0, Math.min(bytes.length, end - start - offset));
-    if (present === 0 || startsWith(records.scanner, start + offset, bytes.subarray(0, present))) return true;
+    if (present === 0 || records.scanner.holds(bytes.subarray(0, present), start + offset)) return true;
     const found = looseText(records.bytes.subarray(offset, offset + bytes.length), records.settings.charset.encoding);
     return records.settle(records.settings.field.onMalformedInput, () => ({
       code: "wrong-constant",
