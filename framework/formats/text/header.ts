@@ -1,29 +1,36 @@
-import { KiB } from "../../support/bytes.js";
-import type { Fault, SumidaError } from "../../support/errors.js";
+import { KiB, MiB } from "../../support/bytes.js";
+import type { Fault } from "../../support/errors.js";
 import { list, plural, quote } from "../../support/wording.js";
 import { isTolerant, tolerate } from "../policies.js";
 import { trimAsJava } from "../values/spelling-for.js";
-import { type DelimitedReader, DROPPED, type Layout, leastWidthOf } from "./delimited-reader.js";
+import { type DelimitedReader, DROPPED, type Layout } from "./delimited-reader.js";
 import { diagnoseCount, diagnoseEncoding, diagnoseFlaw, separatorRemedy, showRecord } from "./diagnoses.js";
 import { unguardFormula } from "./formulas.js";
 import { fold, locate, slotsOf } from "./headings.js";
 import type { RecordStream } from "./record-stream.js";
 import type { Records } from "./records.js";
 import type { TextColumn, TextSettings } from "./settings.js";
+import { kindOfLine } from "./titles.js";
 
 /** The most lines of text that may stand above a header. */
 const MAX_TITLE_RECORDS = 100;
 const MOST_TITLE_BYTES_KEPT = 256 * KiB;
+/** Where there may be no header, the lines that are searched for one are held, to be read again as rows. */
+const MOST_BYTES_SEARCHED = MiB;
 
 const RENAME = 'name the file\'s heading under fields, as in { qty: { name: "数量" } }';
 
-/** A record that was not the header: how near it came, and what to say if none comes nearer. */
-interface Miss {
+/** A record that was not the header. */
+interface Title {
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+/** How near such a record came, and what to say if none comes nearer. */
+interface Miss extends Title {
   readonly missing: number;
   readonly mentions: number;
   readonly fault: Fault;
-  readonly line: number;
-  readonly cells: readonly string[];
 }
 
 /** Reads past a file's header, and finds where the model's columns are. */
@@ -57,11 +64,10 @@ export class HeaderReader {
     if (header === "force" || named || this.matchesInOrder()) {
       if (isReporting) records.isWellFramed();
       if (dialect === "legacy") records.scanner.records = 0;
-    } else {
-      if (isByName) this.refuseNearHeader();
-      records.scanner.unscan();
+      return named ?? this.inOrder.layout;
     }
-    return named ?? this.inOrder.layout;
+    records.scanner.unscan();
+    return (isByName ? await stream.tentatively(() => this.searchIfAny(stream)) : undefined) ?? this.inOrder.layout;
   }
 
   /** A blank record that could be a row is one only where there may be no header above it. */
@@ -99,14 +105,40 @@ export class HeaderReader {
     return found.every(({ length }) => length > 0) ? this.layoutOf(cells, found) : undefined;
   }
 
-  /** A record that names most of the columns is more likely a wrong header than data. */
-  private refuseNearHeader(): void {
-    const cells = this.cells();
-    const found = locate(this.columns, cells);
-    const missing = this.columns.filter((_, index) => found[index].length === 0);
-    if (2 * missing.length >= this.columns.length) return;
-    const fault = this.diagnoseMissing(missing, cells);
-    throw this.records.error({ ...fault, remedy: `${fault.remedy} If the line is data, set header: "nothing".` });
+  /** Finds a header below titles in a file that need not have one. */
+  private async searchIfAny(stream: RecordStream): Promise<Layout | undefined> {
+    const { records } = this;
+    const limit = records.scanner.offset + MOST_BYTES_SEARCHED;
+    const names = new Set(this.columns.map(({ heading }) => fold(heading)));
+    const titles: Title[] = [];
+    const candidates: Title[] = [];
+    while (titles.length <= MAX_TITLE_RECORDS && (await stream.next(limit, 1)) && records.flaw !== "too-long") {
+      if (records.isBlank()) continue;
+      const title = { line: records.line, cells: this.cells() };
+      if (title.cells.some((cell) => names.has(fold(cell)))) {
+        const layout = this.recognize();
+        if (layout) return this.below(titles, layout);
+        candidates.push(title);
+      }
+      titles.push(title);
+    }
+    if (candidates.length > 0) this.refuseNearHeader(titles, candidates);
+    return undefined;
+  }
+
+  /** A record that names most of the columns, with no row above it, is more likely a wrong header than data. */
+  private refuseNearHeader(titles: readonly Title[], candidates: readonly Title[]): void {
+    const { inOrder, settings, columns } = this;
+    const firstRow = titles.find(({ cells }) => kindOfLine(cells, [inOrder.layout], inOrder, settings) === "row");
+    for (const { line, cells } of candidates) {
+      if (firstRow && line > firstRow.line) return;
+      const found = locate(columns, cells);
+      const missing = columns.filter((_, index) => found[index].length === 0);
+      if (2 * missing.length >= columns.length) continue;
+      const fault = this.diagnoseMissing(missing, cells);
+      const remedy = `${fault.remedy} If the line is data, set header: "nothing".`;
+      throw this.records.error({ ...fault, remedy }, undefined, line);
+    }
   }
 
   private async search(stream: RecordStream): Promise<Layout> {
@@ -119,14 +151,7 @@ export class HeaderReader {
       const cells = this.cells();
       const found = locate(columns, cells);
       const missing = columns.filter((_, index) => found[index].length === 0);
-      if (missing.length === 0) {
-        const layout = this.layoutOf(cells, found);
-        const row = misses.find((miss) =>
-          [layout, this.inOrder.layout].some((way) => this.looksLikeData(miss.cells, way)),
-        );
-        if (row) throw this.dataAboveHeader(row.line);
-        return layout;
-      }
+      if (missing.length === 0) return this.below(misses, this.layoutOf(cells, found));
       // Counting the headings anywhere in the line finds a header that has another separator or a broken quote.
       const text = fold(records.original);
       const mentions = columns.filter(({ heading }) => text.includes(fold(heading))).length;
@@ -176,24 +201,26 @@ export class HeaderReader {
       tolerate(policy, () => this.records.placed(fault), this.records.context);
   }
 
-  /** A title is free text. Several filled cells that all fit the model are more likely a row, which must not be lost. */
-  private looksLikeData(cells: readonly string[], layout: Layout): boolean {
-    const { columns } = this;
-    if (cells.length < leastWidthOf(layout) || cells.length > layout.slots.length) return false;
-    const texts = columns.map((_, index) => cells[layout.slots.indexOf(index)]);
-    const fits = ({ nullable }: TextColumn, index: number): boolean => {
-      const value = this.inOrder.fields[index].parse(texts[index], false);
-      return value !== undefined && (value !== null || nullable);
-    };
-    const filled = columns.filter((_, index) => texts[index].trim() !== "");
-    const isTelling = filled.some((column) => column.type !== "text") || filled.length >= Math.max(2, columns.length);
-    return isTelling && columns.every(fits);
-  }
-
-  private dataAboveHeader(line: number): SumidaError {
-    const problem = `this line reads as data, but the header is below it, on line ${this.records.line}`;
+  /** The layout of the header at hand, once it is sure that no row above it is lost in silence. */
+  private below(titles: readonly Title[], layout: Layout): Layout {
+    const { records, inOrder, settings } = this;
+    const code = "data-above-header";
     const remedy = "Set skipFirstLines if it is a title, or move the header to the top.";
-    return this.records.error({ code: "data-above-header", problem, remedy }, undefined, line);
+    const kinds = titles.map(({ cells }) => kindOfLine(cells, [layout, inOrder.layout], inOrder, settings));
+    if (kinds.includes("row")) {
+      const problem = `this line reads as data, but the header is below it, on line ${records.line}`;
+      throw records.error({ code, problem, remedy }, undefined, titles[kinds.indexOf("row")].line);
+    }
+    for (const { line, cells } of titles.filter((_, index) => this.isReporting && kinds[index] === "either")) {
+      const fault = {
+        code,
+        problem: `this line is passed over as a title above the header on line ${records.line}, but could be a row`,
+        remedy,
+        details: showRecord(cells.join(settings.separator)),
+      };
+      records.context.warn(() => records.placed(fault, undefined, line));
+    }
+    return layout;
   }
 
   private diagnose(missing: readonly TextColumn[], cells: readonly string[]): Fault {

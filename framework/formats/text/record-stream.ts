@@ -11,6 +11,8 @@ const GUESS_RECORDS = 8;
 /** Feeds a scanner from a file, starting at `start`. It asks the store for little beyond `likelyEnd`. */
 export class RecordStream {
   private readonly chunks: AsyncGenerator<Uint8Array>;
+  /** The offset in the file from which the window must keep what has been framed. */
+  private keptFrom = Infinity;
 
   constructor(
     private readonly scanner: RecordScanner,
@@ -40,8 +42,20 @@ export class RecordStream {
     while (!scanner.isFinal && scanner.length - scanner.at < count) {
       const chunk = await this.chunks.next();
       if (chunk.done) scanner.isFinal = true;
-      else scanner.feed(chunk.value);
+      else this.feed(chunk.value);
     }
+  }
+
+  /** Puts back the records that `search` has framed, unless it finds something. */
+  async tentatively<T>(search: () => Promise<T | undefined>): Promise<T | undefined> {
+    const { scanner } = this;
+    const { offset, line, records } = scanner;
+    this.keptFrom = offset;
+    const found = await search();
+    this.keptFrom = Infinity;
+    if (found === undefined)
+      [scanner.at, scanner.line, scanner.records] = [(offset - scanner.origin) | 0, line, records];
+    return found;
   }
 
   /** It stops at a line that is too long, which is then refused as a record. */
@@ -78,6 +92,14 @@ export class RecordStream {
 
   async close(): Promise<void> {
     await this.chunks.return(undefined);
+  }
+
+  private feed(chunk: Uint8Array): void {
+    const { scanner } = this;
+    const kept = Math.max(0, scanner.offset - this.keptFrom) | 0;
+    scanner.at -= kept;
+    scanner.feed(chunk);
+    scanner.at += kept;
   }
 
   /** A long record is scanned anew after each wait, so doubling keeps that work linear. */

@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { csv, model, t } from "../../index.js";
+import { attempt, read, readerOf, readInSpans, readSpan, sourceOf, streamOf } from "./codec.fixture.js";
+
+const Texts = model("texts", { a: t.text(), b: t.text() });
+const Nullables = model("nullables", { a: t.text().nullable(), b: t.text().nullable() });
+const Stock = model("stock", { code: t.int(), qty: t.int() });
+const REJECTING = { onMalformedInput: "reject", onMoreInput: "reject", onLessInput: "reject" };
+
+/** The rows' values and the lines that were warned of, which are the same in spans and in a stream. */
+async function outcome(format, text) {
+  const whole = await attempt(format, text);
+  assert.equal(whole.fault, undefined);
+  assert.deepEqual(await readInSpans(readerOf(format), sourceOf(text, 3), [2, 7, 11, 16, 19, 23]), whole);
+  assert.deepEqual(await readSpan(readerOf(format), streamOf(text, 1)), whole);
+  return [whole.rows.map(Object.values), whole.warnings.map(({ at }) => at.line)];
+}
+
+describe("a header that need not be there", () => {
+  for (const options of [{ header: "auto" }, { header: "skip" }, { columns: ["code", "site", "qty"] }]) {
+    const format = csv(Stock, { ...options, ...REJECTING });
+
+    test(`is found below titles under ${JSON.stringify(options)}`, async () => {
+      assert.deepEqual(await outcome(format, "April\n\nqty,code\n5,1001\n"), [[[1001, 5]], []]);
+      assert.equal((await read(format, `${"title\n".repeat(100)}qty,code\n5,1001`))[0].qty, 5);
+    });
+
+    test(`has no row above it under ${JSON.stringify(options)}`, async () => {
+      await assert.rejects(read(format, "April\n7,8\nqty,code\n5,1001\n"), { code: "data-above-header", line: 2 });
+    });
+  }
+
+  test("is found below a title that is as wide as a row, or an empty row", async () => {
+    assert.deepEqual(await outcome(csv(Texts, { header: "auto" }), "April report,\nb,a\nB,A\n"), [[["A", "B"]], [1]]);
+    assert.deepEqual(await outcome(csv(Nullables, { header: "auto" }), ",\nb,a\nB1,A1\n"), [[["A1", "B1"]], []]);
+  });
+
+  test("is not taken for data when it is misspelt below a title", async () => {
+    const format = csv(model("m", { a: t.text(), b: t.text(), c: t.text() }), { header: "auto", ...REJECTING });
+    await assert.rejects(read(format, "April\nb,a,cc\nx,y,z"), { code: "missing-column", line: 2 });
+    assert.equal((await read(format, "x,y,z\nb,a,cc")).length, 2);
+  });
+
+  test("costs no row of a file that has none", async () => {
+    const format = csv(Texts, { header: "auto" });
+    for (const width of [1, 20_000]) {
+      const rows = Array.from({ length: 150 }, (_, index) => ({ a: `${index}`, b: "x".repeat(width) }));
+      const text = rows.map(({ a, b }) => `${a},${b}\n`).join("");
+      const result = await readSpan(readerOf(format), streamOf(text, 7 * width));
+      assert.deepEqual([result.rows, result.lines], [rows, rows.map((_, index) => index + 1)]);
+    }
+  });
+});
+
+describe("a line above the header", () => {
+  test("is warned of if it could as well be a row", async () => {
+    const names = csv(model("m", { name: t.text() }));
+    assert.deepEqual(await outcome(names, "alice\nbob\nName\ncarol\n"), [[["carol"]], [1, 2]]);
+    assert.match((await attempt(names, "alice\nName\n")).warnings[0].remedy, /skipFirstLines/);
+    const short = csv(Nullables, { onLessInput: "ignore" });
+    assert.deepEqual(await outcome(short, "x\nz,\na,b\n1,2\n"), [[["1", "2"]], [1, 2]]);
+    assert.deepEqual(await outcome(csv(Stock, { onMoreInput: "ignore" }), "1,2,3\ncode,qty\n"), [[], [1]]);
+  });
+
+  test("is passed over in silence if it could not, or is skipped", async () => {
+    const Item = model("item", { id: t.int().nullable(), name: t.text().nullable() });
+    for (const [format, text] of [
+      [csv(Texts), "April\na,b\n"],
+      [csv(Stock, REJECTING), "April,\n2024\ncode,qty\n"],
+      [csv(Item, { onLessInput: "ignore", onMalformedInput: "ignore" }), "April\nApril,\nid,name\n"],
+      [csv(Texts, { skipFirstLines: 1 }), "April,\na,b\n"],
+    ]) {
+      assert.deepEqual(await outcome(format, text), [[], []]);
+    }
+  });
+});
