@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { csv, model, t } from "../../index.js";
+import { csv, model, t, tabular } from "../../index.js";
 import { attempt, read, readerOf, readInSpans, readSpan, sourceOf, streamOf } from "./codec.fixture.js";
 
 const Texts = model("texts", { a: t.text(), b: t.text() });
@@ -73,5 +73,30 @@ describe("a line above the header", () => {
     ]) {
       assert.deepEqual(await outcome(format, text), [[], []]);
     }
+  });
+});
+
+describe("in Asakusa's dialect, a header's empty cells", () => {
+  const auto = { dialect: "asakusa", header: "auto" };
+
+  test("are passed over by each property's own skipEmptyInput", async () => {
+    const skipping = csv(Texts, { ...auto, fields: { b: { skipEmptyInput: true } } });
+    assert.deepEqual(await read(skipping, "a,,b\nx,,y\n"), [{ a: "x", b: "y" }]);
+    const fields = { b: { skipEmptyInput: false } };
+    const keeping = csv(Texts, { ...auto, skipEmptyInput: true, onMoreInput: "ignore", fields });
+    assert.deepEqual(await read(keeping, "a,,b\n"), [{ a: "a", b: "" }]);
+    assert.deepEqual(await read(keeping, ",a,b,\n"), []);
+  });
+
+  test("are empty by the file's trimInput alone", async () => {
+    const formatOf = (trimInput) =>
+      csv(Texts, { ...auto, trimInput, fields: { b: { skipEmptyInput: true, trimInput: !trimInput } } });
+    assert.deepEqual(await read(formatOf(true), "a, ,b\n"), []);
+    assert.deepEqual(await read(formatOf(false), "a, ,b\n"), [{ a: "a", b: "b" }]);
+  });
+
+  test("do not include a null sequence", async () => {
+    const nulls = { escapeCharacter: "\\", escapeSequence: { N: null }, skipEmptyInput: true, onMoreInput: "ignore" };
+    assert.deepEqual(await read(tabular(Nullables, { ...auto, ...nulls }), "a\t\\N\tb\n"), [{ a: "a", b: null }]);
   });
 });

@@ -85,7 +85,7 @@ export class HeaderReader {
   private matchesInOrder(): boolean {
     const { records, settings } = this;
     const { field, onLessInput, onMoreInput } = settings;
-    const cells = this.cells();
+    const cells = this.cellsInOrder();
     const names = field.trimInput ? this.headings.map(trimAsJava) : this.headings;
     const agrees = cells.slice(0, names.length).every((cell, i) => cell === names[i]);
     if (records.flaw || !agrees || cells.length === names.length) return agrees && !records.flaw;
@@ -164,13 +164,28 @@ export class HeaderReader {
     throw records.error(nearest.fault, undefined, nearest.line);
   }
 
+  private cell(position: number): string {
+    const { trimInput, escapeFormulas } = this.settings.field;
+    const text = this.records.looseText(position);
+    const trimmed = trimInput ? trimAsJava(text) : text;
+    return escapeFormulas ? unguardFormula(trimmed) : trimmed;
+  }
+
   private cells(): string[] {
-    const { records } = this;
-    const { trimInput, skipEmptyInput, escapeFormulas } = this.settings.field;
-    return Array.from({ length: records.cellCount }, (_, position) => records.looseText(position))
-      .map((cell) => (trimInput ? trimAsJava(cell) : cell))
-      .map((cell) => (escapeFormulas ? unguardFormula(cell) : cell))
-      .filter((cell) => cell !== "" || !skipEmptyInput);
+    const cells = Array.from({ length: this.records.cellCount }, (_, position) => this.cell(position));
+    return this.settings.field.skipEmptyInput ? cells.filter((cell) => cell !== "") : cells;
+  }
+
+  /** Each column passes over empty cells by its own option, but only the file's `trimInput` counts. Null is no name. */
+  private cellsInOrder(): (string | null)[] {
+    const { records, columns, settings } = this;
+    const cells: (string | null)[] = [];
+    for (let position = 0; position < records.cellCount; position++) {
+      const cell = records.isTextCell(position) ? this.cell(position) : null;
+      const { skipEmptyInput } = columns[this.inOrder.layout.slots[cells.length]] ?? settings.field;
+      if (cell !== "" || !skipEmptyInput) cells.push(cell);
+    }
+    return cells;
   }
 
   private layoutOf(cells: readonly string[], found: readonly number[][]): Layout {
