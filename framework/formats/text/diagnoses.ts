@@ -65,6 +65,23 @@ export function separatorRemedy(line: string, settings: TextSettings): string | 
   return other && `If ${quote(other)} separates the fields, set fieldSeparator: ${quote(other)}.`;
 }
 
+export const diagnoseTooFewLines = (found: number, { skipFirstLines, skipLastLines }: TextSettings): Fault => ({
+  code: "too-few-lines",
+  problem: `the file has ${plural(found, "line")}${skipLastLines > 0 ? " above those of skipLastLines" : ""}, but skipFirstLines is ${skipFirstLines}`,
+  remedy: "Check that the file is whole, or lower skipFirstLines.",
+});
+
+export function diagnoseSkippedHeader({ skipFirstLines, skipLastLines, commentPrefixes }: TextSettings): Fault {
+  const options = Object.entries({ skipFirstLines, skipLastLines, commentPrefix: commentPrefixes.length })
+    .flatMap(([name, count]) => (count > 0 ? [name] : []))
+    .join(" or ");
+  return {
+    code: "no-header",
+    problem: `found no header, since every line is passed over by ${options}`,
+    remedy: `Check that the file is whole, and that ${options} does not take in the header.`,
+  };
+}
+
 export const diagnoseEncoding = (bytes: Uint8Array, { charset }: TextSettings): Fault => ({
   code: "bad-encoding",
   ...diagnoseBytes(bytes, charset),

@@ -4,7 +4,14 @@ import { list, plural, quote } from "../../support/wording.js";
 import { isTolerant, tolerate } from "../policies.js";
 import { trimAsJava } from "../values/spelling-for.js";
 import { type DelimitedReader, DROPPED, type Layout } from "./delimited-reader.js";
-import { diagnoseCount, diagnoseEncoding, diagnoseFlaw, separatorRemedy, showRecord } from "./diagnoses.js";
+import {
+  diagnoseCount,
+  diagnoseEncoding,
+  diagnoseFlaw,
+  diagnoseSkippedHeader,
+  separatorRemedy,
+  showRecord,
+} from "./diagnoses.js";
 import { unguardFormula } from "./formulas.js";
 import { fold, locate, slotsOf } from "./headings.js";
 import type { RecordStream } from "./record-stream.js";
@@ -56,7 +63,8 @@ export class HeaderReader {
     this.isReporting = isReporting;
     records.current = 0;
     if (header === "match") return this.search(stream);
-    if (header === "nothing" || !(await this.nextRow(stream))) return this.inOrder.layout;
+    if (header === "nothing") return this.inOrder.layout;
+    if (!(await this.nextRow(stream))) return header === "force" ? this.withoutRecords(stream) : this.inOrder.layout;
     if (header === "force" && records.flaw)
       throw records.error(diagnoseFlaw(records.flaw, records.original, this.settings));
     const isByName = header !== "force" && dialect === "sumida";
@@ -160,8 +168,14 @@ export class HeaderReader {
       misses.push({ missing: missing.length, mentions, fault, line: records.line, cells: kept });
     }
     const [nearest] = misses.toSorted((a, b) => a.missing - b.missing || b.mentions - a.mentions);
-    if (!nearest) return this.inOrder.layout; // An empty file has no records.
+    if (!nearest) return this.withoutRecords(stream);
     throw records.error(nearest.fault, undefined, nearest.line);
+  }
+
+  /** Only a file with nothing in it can do without the header that its format demands. */
+  private withoutRecords(stream: RecordStream): Layout {
+    if (stream.hasSkippedText) throw this.records.fileError(diagnoseSkippedHeader(this.settings));
+    return this.inOrder.layout;
   }
 
   private cell(position: number): string {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { encode } from "../../../testkit/index.js";
 import { csv, lines, model, t, tabular } from "../../index.js";
-import { attempt, read, readerOf, readSpan, streamOf, write, writeBytes } from "./codec.fixture.js";
+import { attempt, read, readerOf, readSpan, sourceOf, streamOf, write, writeBytes } from "./codec.fixture.js";
 
 const Stock = model("stock", { sku: t.text(), qty: t.int() });
 const Note = model("note", { id: t.int().nullable(), note: t.text().nullable() });
@@ -54,6 +54,29 @@ describe("lines that are not data", () => {
 
   test("are found in a stream too", async () => {
     assert.deepEqual((await readSpan(readerOf(format), streamOf(text, 3))).rows, [A1, B2]);
+  });
+
+  test("cannot be more than the file has, nor take in a header that is demanded", async () => {
+    const short = "sku,qty\nA1,2\n";
+    for (const [options, message] of [
+      [{ skipFirstLines: 3 }, /^the file has 2 lines, but skipFirstLines is 3$/],
+      [{ skipFirstLines: 3, header: "nothing" }, /but skipFirstLines is 3$/],
+      [{ skipLastLines: 5, header: "nothing" }, /^the file has 2 lines, but skipLastLines is 5$/],
+      [{ skipFirstLines: 1, skipLastLines: 2, header: "nothing" }, /0 lines above those of skipLastLines/],
+      [{ skipFirstLines: 2 }, /^found no header.* by skipFirstLines$/],
+      [{ skipLastLines: 2, header: "force" }, /^found no header.* by skipLastLines$/],
+      [{ commentPrefix: ["s", "A"] }, /^found no header.* by commentPrefix$/],
+    ]) {
+      const reader = readerOf(csv(Stock, options));
+      for (const source of [sourceOf(short), streamOf(short, 3)])
+        assert.match((await readSpan(reader, source)).fault.problem, message);
+      for (const nothing of ["", "\ufeff", "\n"]) assert.deepEqual(await read(csv(Stock, options), nothing), []);
+    }
+  });
+
+  test("can be all of a file that needs no header", async () => {
+    assert.deepEqual(await read(bare(Stock, { skipFirstLines: 1, skipLastLines: 1 }), "April\nTotal 0"), []);
+    assert.deepEqual(await read(bare(Stock, { skipLastLines: 2 }), "\nTotal 0\n"), []);
   });
 
   test("a comment's prefix inside quotes is text, and is written that way", async () => {

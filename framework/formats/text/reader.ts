@@ -2,6 +2,7 @@ import { SIGNATURE_BYTES } from "../charsets/diagnose.js";
 import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
 import { BYTE_ORDER_MARK, checkSignature, transcoded } from "../transcoded.js";
 import type { Widths } from "./cells.js";
+import { diagnoseTooFewLines } from "./diagnoses.js";
 import { withoutLastLines } from "./last-lines.js";
 import { RecordStream } from "./record-stream.js";
 import { Records } from "./records.js";
@@ -95,7 +96,8 @@ export class TextReader implements RowReader {
     await stream.fill(SIGNATURE_BYTES);
     if (!charset.transcoding) checkSignature(scanner.bytes.subarray(0, scanner.length), charset, this.records.file);
     if (charset.byteOrderMark !== "never" && scanner.holds(BYTE_ORDER_MARK, 0)) scanner.at = BYTE_ORDER_MARK.length;
-    await stream.skipLines(skipFirstLines);
+    if (!(await stream.skipLines(skipFirstLines)) && stream.hasSkippedText)
+      throw this.records.fileError(diagnoseTooFewLines(scanner.line - 1, this.settings));
   }
 
   /** Where to read from for a span that starts after the file's first record, which is at `first`. */

@@ -1,5 +1,6 @@
 import { KiB } from "../../support/bytes.js";
 import type { ByteSource } from "../format.js";
+import type { Shortened } from "./last-lines.js";
 import type { RecordScanner } from "./scanner.js";
 import type { TextSettings } from "./settings.js";
 
@@ -17,12 +18,17 @@ export class RecordStream {
   constructor(
     private readonly scanner: RecordScanner,
     private readonly settings: TextSettings,
-    source: ByteSource,
+    private readonly source: Shortened,
     start: number,
     likelyEnd: number,
   ) {
     this.chunks = chunksOf(source, start, likelyEnd);
     scanner.restart(start);
+  }
+
+  /** Whether the options have passed over some text, so that the file is not empty even if it has no records. */
+  get hasSkippedText(): boolean {
+    return this.scanner.hasSkippedText || this.source.hasLostText;
   }
 
   /** Frames the next batch of records that start before `limit`, and tells whether there was one. */
@@ -58,14 +64,16 @@ export class RecordStream {
     return found;
   }
 
-  /** It stops at a line that is too long, which is then refused as a record. */
-  async skipLines(count: number): Promise<void> {
+  /** False if the file ends first. It stops at a line that is too long, which is then refused as a record. */
+  async skipLines(count: number): Promise<boolean> {
     const { scanner } = this;
-    for (let left = count; left > 0 && !(scanner.isFinal && scanner.at === scanner.length); ) {
+    for (let left = count; left > 0; ) {
+      if (scanner.isFinal && scanner.at === scanner.length) return false;
       if (scanner.skipLine()) left--;
-      else if (scanner.lineEndFrom(scanner.at) - scanner.at > this.settings.maxRecordSize) return;
+      else if (scanner.lineEndFrom(scanner.at) - scanner.at > this.settings.maxRecordSize) break;
       else await this.fillMore();
     }
+    return true;
   }
 
   /**

@@ -140,6 +140,11 @@ export class Records {
     return new SumidaError(this.placed(fault, field, line));
   }
 
+  /** For a fault of the whole file. */
+  fileError(fault: Fault): SumidaError {
+    return new SumidaError({ ...fault, at: { file: this.file } });
+  }
+
   placed(fault: Fault, field?: string, line = this.line): Fault {
     return { ...fault, at: { file: this.file, line, field } };
   }

@@ -30,6 +30,8 @@ export class RecordScanner extends Window {
   records = 0;
   /** Where they are known, they help to tell a broken quote from a line break. */
   widths: Widths | undefined;
+  /** Whether `skipLine` has passed over a line that is not empty. */
+  hasSkippedText = false;
 
   private readonly framer: CarefulFramer;
   private readonly comments: readonly Uint8Array[];
@@ -54,7 +56,7 @@ export class RecordScanner extends Window {
     this.origin = origin;
     this.at = this.length = this.records = 0;
     this.line = 1;
-    this.isFinal = false;
+    this.isFinal = this.hasSkippedText = false;
   }
 
   /** Frames the next batch: whole records that start before the file offset `limit`. None means more input is needed. */
@@ -82,6 +84,7 @@ export class RecordScanner extends Window {
     const end = this.lineEndFrom(this.at);
     const next = this.afterLineEnd(end);
     if ((next > this.length && !this.isFinal) || end - this.at > this.settings.maxRecordSize) return false;
+    if (end > this.at) this.hasSkippedText = true;
     this.at = Math.min(next, this.length);
     this.line++;
     return true;
