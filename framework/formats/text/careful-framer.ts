@@ -1,7 +1,18 @@
+import { once } from "../../support/once.js";
 import { CR, LF } from "../ascii.js";
+import { trimAsJava } from "../values/spelling-for.js";
 import { BARE, CUT_SHORT, type Flaw, MAX_FIELDS, NULL_SEQUENCE, QUOTED } from "./cells.js";
 import type { TextSettings } from "./settings.js";
 import type { Window } from "./window.js";
+
+const IDEOGRAPHIC_SPACE = 0x3000;
+
+/** What `trimInput` strips, of which the ideographic space comes last, but for line ends. */
+const spaces = once(() =>
+  Array.from({ length: IDEOGRAPHIC_SPACE + 1 }, (_, code) => String.fromCharCode(code)).filter(
+    (character) => trimAsJava(character) === "" && !"\r\n".includes(character),
+  ),
+);
 
 /**
  * Frames one record a character at a time, by every rule of every dialect. It copies each cell's text, with its quotes
@@ -26,6 +37,8 @@ export class CarefulFramer {
   private readonly sequences: readonly { key: Uint8Array; value: Uint8Array | null }[];
   /** The bytes that a separator, quote, escape or line end can start with. */
   private readonly isSpecial = new Uint8Array(0x100);
+  /** By first byte, the characters that are passed over around quotes. */
+  private readonly padding: (Uint8Array[] | undefined)[] = Array.from({ length: 0x100 });
   private readonly widthAt: (bytes: Uint8Array, at: number) => number;
   private stop = 0;
   private lastLikelyCell = 0;
@@ -43,6 +56,11 @@ export class CarefulFramer {
     }));
     for (const token of [this.separator, this.quote, this.escape, [CR], [LF]]) if (token) this.isSpecial[token[0]] = 1;
     this.widthAt = widthAt;
+    for (const space of settings.allowsSpaceAroundQuotes ? spaces() : []) {
+      if (marks.includes(space) || !settings.charset.canEncode(space.charCodeAt(0))) continue;
+      const token = encode(space);
+      this.padding[token[0]] = [...(this.padding[token[0]] ?? []), token];
+    }
   }
 
   /** Frames up to `stop` at most. A quoted line break after more than `likelyCells` is taken for an open quote. */
@@ -56,7 +74,7 @@ export class CarefulFramer {
     this.flaw = undefined;
     do {
       const text = ++this.spare;
-      const isQuoted = this.take(this.quote);
+      const isQuoted = this.takeOpeningQuote();
       bytes[text - 1] = isQuoted ? QUOTED : BARE;
       if (isQuoted) this.frameQuoted();
       if (this.flaw === undefined) this.frameBare(text);
@@ -67,6 +85,19 @@ export class CarefulFramer {
     if (this.settings.isLegacyTsv && this.at >= length) this.flaw ??= "no-line-end";
   }
 
+  private takeOpeningQuote(): boolean {
+    const { at } = this;
+    this.passPadding();
+    if (this.take(this.quote)) return true;
+    this.at = at;
+    return false;
+  }
+
+  private passPadding(): void {
+    const { bytes } = this.window;
+    while (this.at < this.stop && this.padding[bytes[this.at]]?.some((token) => this.take(token)));
+  }
+
   private frameQuoted(): void {
     const { dialect } = this.settings;
     const quote = this.quote as Uint8Array;
@@ -75,8 +106,9 @@ export class CarefulFramer {
       if (this.at >= this.stop) return this.tolerateIf(dialect === "asakusa", "open-quote");
       if (!this.take(quote)) this.copyQuotedCharacter();
       else if (this.take(quote)) this.put(quote);
-      else if (this.isAtCellEnd()) return;
       else {
+        this.passPadding();
+        if (this.isAtCellEnd()) return;
         this.tolerateIf(dialect !== "sumida", "text-after-quote");
         if (dialect !== "asakusa") return;
         this.put(quote);

@@ -3,6 +3,7 @@ import type { Fault } from "../../support/errors.js";
 import { formatSize, plural, quote } from "../../support/wording.js";
 import { diagnoseBytes } from "../charsets/diagnose.js";
 import type { Spelling } from "../values/spelling.js";
+import { trimAsJava } from "../values/spelling-for.js";
 import { type Flaw, MAX_FIELDS } from "./cells.js";
 import type { TextColumn, TextSettings } from "./settings.js";
 
@@ -29,7 +30,8 @@ export function diagnoseFlaw(flaw: Flaw, firstLine: string, settings: TextSettin
   }[flaw];
   const isUnsplit = flaw === "text-after-quote" && !firstLine.includes(settings.separator ?? "");
   const other = isUnsplit ? separatorRemedy(firstLine, settings) : undefined;
-  return { code: flaw, problem, remedy: other ?? remedy, details: showRecord(firstLine) };
+  const padded = flaw === "text-after-quote" ? paddingRemedy(firstLine, settings) : undefined;
+  return { code: flaw, problem, remedy: other ?? padded ?? remedy, details: showRecord(firstLine) };
 }
 
 export const diagnoseOddQuote = (record: string): Fault => ({
@@ -55,7 +57,7 @@ export function diagnoseCount(
   return {
     code: found > expected ? "more-input" : "less-input",
     problem: `found ${plural(found, "field")}, but ${owner} has ${expected}`,
-    remedy: (found === 1 ? separatorRemedy(record, settings) : undefined) ?? remedy,
+    remedy: (found === 1 ? separatorRemedy(record, settings) : undefined) ?? paddingRemedy(record, settings) ?? remedy,
     details: showRecord(record),
   };
 }
@@ -63,6 +65,20 @@ export function diagnoseCount(
 export function separatorRemedy(line: string, settings: TextSettings): string | undefined {
   const other = [";", "\t", "|", ","].find((separator) => separator !== settings.separator && line.includes(separator));
   return other && `If ${quote(other)} separates the fields, set fieldSeparator: ${quote(other)}.`;
+}
+
+/** For a record that seems to have space before an opening quote, or after a closing one. */
+export function paddingRemedy(record: string, settings: TextSettings): string | undefined {
+  const { dialect, separator, quote: mark, allowsSpaceAroundQuotes } = settings;
+  if (dialect !== "sumida" || separator === undefined || mark === undefined || allowsSpaceAroundQuotes)
+    return undefined;
+  const isPadded = (piece: string): boolean => {
+    const core = trimAsJava(piece);
+    return (core.startsWith(mark) && !piece.startsWith(mark)) || (core.endsWith(mark) && !piece.endsWith(mark));
+  };
+  return record.split(separator).some(isPadded)
+    ? "If the space around the quotes is only padding, set trimInput: true for the file."
+    : undefined;
 }
 
 export const diagnoseTooFewLines = (found: number, { skipFirstLines, skipLastLines }: TextSettings): Fault => ({

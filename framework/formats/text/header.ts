@@ -9,6 +9,7 @@ import {
   diagnoseEncoding,
   diagnoseFlaw,
   diagnoseSkippedHeader,
+  paddingRemedy,
   separatorRemedy,
   showRecord,
 } from "./diagnoses.js";
@@ -258,7 +259,10 @@ export class HeaderReader {
     for (let position = 0; position < records.cellCount; position++) {
       if (records.text(position) === undefined) return diagnoseEncoding(records.bytes, settings);
     }
-    if (missing.length < this.columns.length) return this.diagnoseMissing(missing, cells);
+    if (missing.length < this.columns.length) {
+      const fault = this.diagnoseMissing(missing, cells);
+      return { ...fault, remedy: paddingRemedy(original, settings) ?? fault.remedy };
+    }
     const otherSeparator = cells.length <= 1 ? separatorRemedy(original, settings) : undefined;
     if (flaw && !otherSeparator) return diagnoseFlaw(flaw, original, settings);
     return {

@@ -97,6 +97,27 @@ describe("padded and ragged records", () => {
     assert.deepEqual(await read(format, "\u3000x\u00a0 , y "), [{ a: "x\u00a0", b: " y " }]);
   });
 
+  test("trimInput passes over space around quotes", async () => {
+    const trimming = (options) => bare(Note, { trimInput: true, ...options });
+    for (const [options, text, note] of [
+      [{}, '1, "Smith, John"', "Smith, John"],
+      [{}, ' "1"\t,\u3000"a""\nb" \u3000\r\n', 'a"\nb'],
+      [{}, '1, "" ', ""],
+      [{}, '1, 12" pipe ', '12" pipe'],
+      [{ fieldSeparator: "\t" }, '"1" \t "a\tb" ', "a\tb"],
+      [{ charset: "cp932" }, Buffer.from('1,\x81\x40"a,b"\x81\x40', "latin1"), "a,b"],
+    ]) {
+      for (const size of [1, 100]) assert.deepEqual(await read(trimming(options), text, size), [{ id: 1, note }]);
+    }
+    await assert.rejects(read(trimming(), '1, "a" b'), { code: "text-after-quote" });
+    await assert.rejects(read(trimming({ dialect: "asakusa" }), '1, "a,b"'), { code: "more-input" });
+  });
+
+  test("without trimInput, an error that space around quotes has caused names it", async () => {
+    for (const text of ['id,note\n1, "Smith, John"', 'id,note\n"1" ,a', 'id, "note"\n'])
+      await assert.rejects(read(csv(Note), text), /set trimInput: true/);
+  });
+
   test("skipEmptyInput reads columns that are lined up with spaces", async () => {
     const format = csv(Stock, { fieldSeparator: " ", skipEmptyInput: true });
     assert.deepEqual(await read(format, "qty   sku\n  2   A1  \n"), [A1]);

@@ -5,7 +5,7 @@ import type { Section } from "./structure/record-kind.js";
 
 /** Options that the whole file has, and that a field can have another value of. */
 export interface TextFieldOptions extends ValueOptions {
-  /** Strips white space, full-width too, from both ends. */
+  /** Strips white space, full-width too, from both ends. The file's also passes over space around quotes. */
   trimInput?: boolean;
   /** Passes over empty fields, so that the later ones shift left. */
   skipEmptyInput?: boolean;

@@ -53,6 +53,8 @@ export interface TextSettings extends FileSettings {
   readonly quote: string | undefined;
   readonly escapes: Escapes | undefined;
   readonly allowLinefeed: boolean;
+  /** Whether space can stand before an opening quote and after a closing one. */
+  readonly allowsSpaceAroundQuotes: boolean;
   /** There, only LF ends a record, the last record needs one too, and an unknown escape is a flaw. */
   readonly isLegacyTsv: boolean;
   readonly passesOverEmptyRows: boolean;
@@ -96,6 +98,7 @@ export function settingsOf(format: FormatName, options: AnyOptions, canReject: b
     quote: hasQuotes && options.quoteCharacter !== null ? (options.quoteCharacter ?? '"') : undefined,
     escapes,
     allowLinefeed: options.allowLinefeed ?? dialect === "sumida",
+    allowsSpaceAroundQuotes: hasQuotes && dialect === "sumida" && field.trimInput,
     isLegacyTsv,
     passesOverEmptyRows: dialect === "sumida" && format !== "lines",
     header: options.header ?? (options.columns ? "auto" : hasHeader ? "match" : "nothing"),
