@@ -4,7 +4,7 @@ import type { Fault } from "../../support/errors.js";
 import { anObject } from "../../support/options.js";
 import { list, quote, suggest } from "../../support/wording.js";
 import { badOption } from "../file-options.js";
-import type { Format } from "../format.js";
+import type { Format, RowBatch } from "../format.js";
 import { DelimitedReader, DROPPED, type Layout, leastWidthOf, UNNAMED } from "./delimited-reader.js";
 import { delimitedWriter } from "./delimited-writer.js";
 import { unguardFormula } from "./formulas.js";
@@ -14,6 +14,7 @@ import { checkFieldSettings, DELIMITED_FIELD_RULES, needless } from "./option-ch
 import type { LinesOptions, TextOptions } from "./options.js";
 import type { Body } from "./reader.js";
 import { delimitedLoop } from "./row-loop.js";
+import { watchingForHeaders } from "./second-header.js";
 import { isInFile, type TextColumn, textColumnsOf } from "./settings.js";
 import { arrangeStructure, type Layouts } from "./structure/arrangement.js";
 import { type Arrangement, bothWays, type Definition, textFormat } from "./text-format.js";
@@ -69,6 +70,8 @@ function arrangeTable(definition: Definition): Arrangement {
     ? { slots: slotsOf(headings, locate(columns, headings)), owner: "the option columns" }
     : { slots: [...columns.keys()], owner: `the model ${quote(model.name)}` };
   const writesHeader = header !== "nothing" && header !== "skip";
+  const couldMistakeHeader =
+    dialect === "sumida" && header !== "nothing" && columns.every(({ type }) => type === "text");
   return {
     faults: bothWays([...checkHeadings(columns, definition), ...checkFieldSettings(columns, settings)]),
     isNeverEmpty: writesHeader && dialect !== "asakusa",
@@ -79,12 +82,16 @@ function arrangeTable(definition: Definition): Arrangement {
         new DelimitedReader(records, columns, layout),
         headings,
       );
+      const batchFor = (found: Layout): RowBatch => {
+        const batch = delimitedLoop(records, new DelimitedReader(records, columns, found), wanted);
+        return couldMistakeHeader ? watchingForHeaders(batch, records, columns) : batch;
+      };
       const bodies = new Map<string, Body>();
       return async (stream, isFirstSpan) => {
         const found = await headerReader.read(stream, isFirstSpan);
         const key = JSON.stringify(found);
         const body = bodies.get(key) ?? {
-          batch: delimitedLoop(records, new DelimitedReader(records, columns, found), wanted),
+          batch: batchFor(found),
           widths: { least: leastWidthOf(found), most: found.slots.length },
         };
         bodies.set(key, body);

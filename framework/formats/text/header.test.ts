@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { csv, model, t, tabular } from "../../index.js";
-import { attempt, read, readerOf, readInSpans, readSpan, sourceOf, streamOf } from "./codec.fixture.js";
+import { attempt, read, readerOf, readInSpans, readSpan, sourceOf, streamOf, write } from "./codec.fixture.js";
 
 const Texts = model("texts", { a: t.text(), b: t.text() });
 const Nullables = model("nullables", { a: t.text().nullable(), b: t.text().nullable() });
@@ -32,7 +32,10 @@ describe("a header that need not be there", () => {
   }
 
   test("is found below a title that is as wide as a row, or an empty row", async () => {
-    assert.deepEqual(await outcome(csv(Texts, { header: "auto" }), "April report,\nb,a\nB,A\n"), [[["A", "B"]], [1]]);
+    assert.deepEqual(await outcome(csv(Texts, { header: "auto" }), "April report,\nb,a\nB1,A1\n"), [
+      [["A1", "B1"]],
+      [1],
+    ]);
     assert.deepEqual(await outcome(csv(Nullables, { header: "auto" }), ",\nb,a\nB1,A1\n"), [[["A1", "B1"]], []]);
   });
 
@@ -98,5 +101,31 @@ describe("in Asakusa's dialect, a header's empty cells", () => {
   test("do not include a null sequence", async () => {
     const nulls = { escapeCharacter: "\\", escapeSequence: { N: null }, skipEmptyInput: true, onMoreInput: "ignore" };
     assert.deepEqual(await read(tabular(Nullables, { ...auto, ...nulls }), "a\t\\N\tb\n"), [{ a: "a", b: null }]);
+  });
+});
+
+describe("a second header, in a model of nothing but text", () => {
+  test("is read as a row, with a warning", async () => {
+    for (const second of ["b,a", "a,b", '"B","A"', "\ufeffb,a"]) {
+      const [rows, warned] = await outcome(csv(Texts), `a,b\nx,y\n${second}\nY,X\n`);
+      assert.deepEqual([rows.length, warned], [3, [3]]);
+    }
+    const wider = csv(Texts, { onMoreInput: "ignore", fields: { a: { name: "品名" } } });
+    assert.deepEqual((await outcome(wider, "品名,b,c\nx,y,z\nb,品名,c\n"))[1], [3]);
+  });
+
+  test("is not seen in rows that are only like one, nor where there is no header", async () => {
+    assert.deepEqual((await outcome(csv(Texts), "a,b\na,a\nx,b\nb,ab\n"))[1], []);
+    assert.deepEqual((await outcome(csv(Texts, { header: "nothing" }), "x,y\nb,a\n"))[1], []);
+  });
+
+  test("reads back if it was written as a row, except under skip", async () => {
+    const rows = [
+      { a: "B", b: "A" },
+      { a: "x", b: "y" },
+    ];
+    const readBack = async (header) => read(csv(Texts, { header }), await write(csv(Texts, { header }), rows));
+    for (const header of ["match", "auto", "force", "nothing"]) assert.deepEqual(await readBack(header), rows);
+    assert.deepEqual(await readBack("skip"), [{ a: "y", b: "x" }]);
   });
 });
