@@ -9,10 +9,11 @@ import type { ByteSource } from "./format.js";
 export const BYTE_ORDER_MARK = Buffer.from("\ufeff");
 
 /** The file as a stream of UTF-8 if its charset has a transcoding, and otherwise itself. */
-export function transcoded(source: ByteSource, charset: Charset): ByteSource {
+export function transcoded(source: ByteSource, charset: Charset, checksSignature = true): ByteSource {
   const { transcoding } = charset;
   if (!transcoding) return source;
-  const read = (): ByteStream => transcoding.toUtf8(withSignatureChecked(source, charset));
+  const read = (): ByteStream =>
+    transcoding.toUtf8(checksSignature ? withSignatureChecked(source, charset) : source.read(0, source.size));
   return { name: source.name, size: Infinity, read };
 }
 

@@ -1,10 +1,10 @@
 // Why bytes are not text in their charset. A run never acts on these guesses; it only passes them on.
-import { viewOf } from "../../support/bytes.js";
+import { KiB, viewOf } from "../../support/bytes.js";
 import type { Fault } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import type { Charset, Encoding } from "./charset.js";
 import { shiftJisTable } from "./japanese.js";
-import { charsetNamed } from "./registry.js";
+import { charsetNamed, UTF_8 } from "./registry.js";
 
 export type Diagnosis = Required<Pick<Fault, "problem" | "remedy">>;
 
@@ -115,6 +115,9 @@ const OTHER_FILES: readonly (readonly [signature: RegExp, what: string, remedy: 
   [/^d0cf11e0a1b11ae1/, "an Excel workbook", "Save it as text."],
 ];
 
+/** In hex, a visible ASCII character, a space, a tab or a line end. */
+const ASCII = "(?:[2-7].|0[9ad])";
+
 /** The same for text, with the charsets that read it. The first of them is the one to advise. */
 const OTHER_TEXTS: readonly (readonly [signature: RegExp, ...charsets: string[]])[] = [
   [/^efbbbf/, "UTF-8"],
@@ -122,18 +125,18 @@ const OTHER_TEXTS: readonly (readonly [signature: RegExp, ...charsets: string[]]
   [/^0000feff/, "UTF-32BE", "UTF-32"],
   [/^fffe/, "UTF-16LE", "UTF-16"],
   [/^feff/, "UTF-16BE", "UTF-16"],
-  [/^([2-7].000000){2}/, "UTF-32LE"],
-  [/^(000000[2-7].){2}/, "UTF-32BE", "UTF-32"],
+  [new RegExp(`^(${ASCII}000000){2}`), "UTF-32LE"],
+  [new RegExp(`^(000000${ASCII}){2}`), "UTF-32BE", "UTF-32"],
 ];
 
 /** Two ASCII characters with no mark before them. */
 const UNMARKED_UTF_16: typeof OTHER_TEXTS = [
-  [/^([2-7].00){2}/, "UTF-16LE"],
-  [/^(00[2-7].){2}/, "UTF-16BE", "UTF-16"],
+  [new RegExp(`^(${ASCII}00){2}`), "UTF-16LE"],
+  [new RegExp(`^(00${ASCII}){2}`), "UTF-16BE", "UTF-16"],
 ];
 
 /** In the other byte order those are kanji and signs, of which only the wide space and the kanji for one are common. */
-const SURELY_ASCII = /^(((?!30|4e)[2-7].00){4}|(00(?!30|4e)[2-7].){4})/;
+const SURELY_ASCII = new RegExp(`^(((?!30|4e)${ASCII}00){4}|(00(?!30|4e)${ASCII}){4})`);
 
 /** How many of a file's first bytes `diagnoseSignature` looks at. */
 export const SIGNATURE_BYTES = 16;
@@ -150,5 +153,28 @@ export function diagnoseSignature(head: Uint8Array, charset: Charset): Diagnosis
   return {
     problem: `the file is ${readers[0]} text, not ${charset.name} text`,
     remedy: `Set charset: ${quote(readers[0])}.`,
+  };
+}
+
+/** How many of a file's first bytes `diagnoseUtf8` looks at. */
+export const SAMPLE_BYTES = 16 * KiB;
+
+/**
+ * For a file whose start is UTF-8, which `charset` may read as other characters without any fault. Half-width
+ * kana in Shift_JIS are often two-byte UTF-8 by chance, so it takes two different Japanese characters to tell.
+ */
+export function diagnoseUtf8(head: Uint8Array, charset: Charset): Diagnosis | undefined {
+  // The sample ends before a character's first byte, so that it cuts none.
+  let end = Math.min(head.length, SAMPLE_BYTES - 1);
+  while (end > 0 && end < head.length && (head[end] & 0xc0) === 0x80) end--;
+  const text = decode(head.subarray(0, end), UTF_8.encoding) ?? "";
+  const wide = new Set(text.match(/[\u3000-\uffef]/g));
+  const isJapanese = [...wide].filter((character) => shiftJisTable().codeOf(character.charCodeAt(0)) !== 0).length >= 2;
+  const isWestern = /[À-ÿ]/.test(text) && decode(Buffer.from("é"), charset.encoding) === "Ã©";
+  if (!isJapanese && !isWestern) return undefined;
+  const [shown] = text.match(new RegExp(`\\P{ASCII}.{0,${MOST_CHARACTERS_SHOWN - 1}}`, "u")) ?? [""];
+  return {
+    problem: `the file is read as ${charset.name}, but looks like UTF-8`,
+    remedy: `In UTF-8 it has ${quote(shown)}. If that is right, set charset: "UTF-8".`,
   };
 }

@@ -1,6 +1,7 @@
 import type { Value } from "../../model/value-types.js";
 import type { Fault } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
+import { diagnoseSignature } from "../charsets/diagnose.js";
 import { isTolerant } from "../policies.js";
 import { trimAsJava } from "../values/spelling-for.js";
 import { CUT_SHORT, NULL_SEQUENCE, QUOTED } from "./cells.js";
@@ -107,8 +108,11 @@ export class DelimitedReader implements RecordReader {
     const { records } = this;
     if (records.tag(position) === CUT_SHORT) return CUT_SHORT_FAULT;
     const text = records.text(position);
-    if (text === undefined) return diagnoseEncoding(records.cellBytes(position), records.settings);
-    return this.fields[index].diagnose(text, isNull);
+    if (text !== undefined) return this.fields[index].diagnose(text, isNull);
+    const { charset } = records.settings;
+    const signature =
+      records.line === 1 && !charset.transcoding ? diagnoseSignature(records.bytes, charset) : undefined;
+    return { ...diagnoseEncoding(records.cellBytes(position), records.settings), ...signature };
   }
 
   /** Finds each column's cell, and settles a record with too few or too many. False if it was rejected. */

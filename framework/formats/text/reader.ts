@@ -1,4 +1,4 @@
-import { SIGNATURE_BYTES } from "../charsets/diagnose.js";
+import { diagnoseUtf8, SAMPLE_BYTES, SIGNATURE_BYTES } from "../charsets/diagnose.js";
 import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
 import { BYTE_ORDER_MARK, checkSignature, transcoded } from "../transcoded.js";
 import type { Widths } from "./cells.js";
@@ -62,11 +62,11 @@ export class TextReader implements RowReader {
     this.start = scanner.widths = undefined;
     this.before = (!isFirst && span.before) || NOTHING;
     records.file = file.name;
-    const source = await withoutLastLines(transcoded(file, settings.charset), settings);
+    const source = await withoutLastLines(transcoded(file, settings.charset, settings.dialect === "sumida"), settings);
     const end = source.size === Infinity ? Infinity : span.end;
     let stream = new RecordStream(scanner, settings, source, 0, isFirst ? end : 0);
     try {
-      await this.readStart(stream);
+      await this.readStart(stream, isFirst);
       const body = await this.openBody(stream, isFirst);
       const { offset } = scanner;
       scanner.widths = body.widths;
@@ -90,14 +90,26 @@ export class TextReader implements RowReader {
     }
   }
 
-  private async readStart(stream: RecordStream): Promise<void> {
+  private async readStart(stream: RecordStream, isFirstSpan: boolean): Promise<void> {
     const { scanner } = this;
-    const { charset, skipFirstLines } = this.settings;
+    const { charset, dialect, skipFirstLines } = this.settings;
     await stream.fill(SIGNATURE_BYTES);
-    if (!charset.transcoding) checkSignature(scanner.bytes.subarray(0, scanner.length), charset, this.records.file);
+    if (dialect === "sumida" && !charset.transcoding) await this.checkCharset(stream, isFirstSpan);
     if (charset.byteOrderMark !== "never" && scanner.holds(BYTE_ORDER_MARK, 0)) scanner.at = BYTE_ORDER_MARK.length;
     if (!(await stream.skipLines(skipFirstLines)) && stream.hasSkippedText)
       throw this.records.fileError(diagnoseTooFewLines(scanner.line - 1, this.settings));
+  }
+
+  /** Asakusa's dialects take any bytes for what the charset says they are. */
+  private async checkCharset(stream: RecordStream, isFirstSpan: boolean): Promise<void> {
+    const { scanner } = this;
+    const { file, context } = this.records;
+    const { charset } = this.settings;
+    checkSignature(scanner.bytes.subarray(0, scanner.length), charset, file);
+    if (!isFirstSpan || charset.name === "UTF-8") return;
+    await stream.fill(SAMPLE_BYTES);
+    const diagnosis = diagnoseUtf8(scanner.bytes.subarray(0, scanner.length), charset);
+    if (diagnosis) context.warn(() => ({ code: "other-charset", at: { file }, ...diagnosis }));
   }
 
   /** Where to read from for a span that starts after the file's first record, which is at `first`. */
