@@ -59,6 +59,23 @@ test("stopped rejects are still counted", async (t) => {
   assert.deepEqual([counts.inputs[0].rows, counts.inputs[0].rejected], [9, 2]);
 });
 
+test("an input whose every record is rejected gets one warning, with the first reason", async (t) => {
+  const root = folderWith(t, { all: dirty(3, 1, 2, 3), most: dirty(3, 1, 2), none: "" });
+  const run = (name) =>
+    runFiles(
+      (io) => {
+        const input = io.read("in", lenient, `${root}/${name}`);
+        input.stop();
+        input.rejects.stop();
+      },
+      { splitSize: 5 },
+    );
+  const { reports, counts } = await run("all");
+  assert.deepEqual([reports.length, counts.inputs[0].warnings], [1, 1]);
+  assert.match(reports[0], /^every record was rejected \(3 records\)\. Set rejectLimit .*all:1: field id: "x" is not/);
+  for (const name of ["most", "none"]) assert.deepEqual((await run(name)).reports, []);
+});
+
 test("a format that never rejects has no rejects, so one graph serves a strict and a lenient run", async (t) => {
   const root = folderWith(t, { in: numbered(2) });
   const { counts } = await runFiles((io) => {

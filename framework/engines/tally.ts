@@ -3,7 +3,7 @@ import { is, type Operator } from "../compiler/graph.js";
 import type { InputFiles, OutputTransaction } from "../directio/transaction.js";
 import type { InputSpec, Level } from "../dsl/spec.js";
 import { compareText } from "../model/value-types.js";
-import { checkRejectCount, checkRejectShare } from "../runtime/reject-limit.js";
+import { allRejected, checkRejectCount, checkRejectShare } from "../runtime/reject-limit.js";
 import { type Incidents, MAX_NAMED_REJECTS, MAX_REPORTS, MAX_WARNINGS, type TaskResult } from "../runtime/task.js";
 import { sum } from "../support/collections.js";
 import { type Fault, formatFault, formatPlace } from "../support/errors.js";
@@ -93,7 +93,13 @@ export class Tally {
   endInput(operator: number): void {
     const rejected = this.rowsAt(operator, 1);
     const read = this.rowsAt(operator, 0) + rejected;
-    checkRejectShare(this.inputSpec(operator), { read, rejected }, this.firstRejects.get(operator) ?? []);
+    const first = this.firstRejects.get(operator) ?? [];
+    checkRejectShare(this.inputSpec(operator), { read, rejected }, first);
+    if (rejected === 0 || rejected < read) return;
+    // It is shown however many warnings came before it.
+    this.warnings.set(operator, (this.warnings.get(operator) ?? 0) + 1);
+    const { label } = this.jobflow.graph.nodes[operator];
+    this.onReport({ level: "warn", operator: label, message: wordWarning(allRejected(rejected, first), false) });
   }
 
   counts(inputFiles: InputFiles, transaction: OutputTransaction): JobflowCounts {

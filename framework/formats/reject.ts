@@ -1,6 +1,6 @@
 import { t } from "../model/field.js";
 import { type Model, model, type Row } from "../model/model.js";
-import type { Fault } from "../support/errors.js";
+import { type Fault, formatFault } from "../support/errors.js";
 
 /** A record that a `reject` policy turned away. */
 export const Reject: Model<{
@@ -14,6 +14,17 @@ export const Reject: Model<{
   readonly text: string;
 }> = model("reject", { file: t.text(), line: t.int(), field: t.text().nullable(), reason: t.text(), text: t.text() });
 
-export function rejectOf(file: string, { at, problem }: Fault, text: string): Row<typeof Reject> {
-  return { file, line: at?.line ?? 0, field: at?.field ?? null, reason: problem, text };
+/** An option with a value. A policy does not count: it tolerates a fault, and does not settle it. */
+const SETTING = /\b(?!on[A-Z])[a-z]\w+: (?:"[^"]*"|true|null)/g;
+
+/** What is wrong and, where an option would settle it, the remedy. */
+function reasonOf({ code, problem, remedy = "" }: Fault): string {
+  const setting = remedy.match(SETTING)?.at(-1);
+  if (setting === undefined) return problem;
+  // That remedy shows the text in another charset, which the file of rejects may be unable to hold.
+  return formatFault({ code, problem, remedy: code === "bad-encoding" ? `Perhaps set ${setting}.` : remedy });
+}
+
+export function rejectOf(file: string, fault: Fault, text: string): Row<typeof Reject> {
+  return { file, line: fault.at?.line ?? 0, field: fault.at?.field ?? null, reason: reasonOf(fault), text };
 }

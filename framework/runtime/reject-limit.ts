@@ -25,6 +25,14 @@ export function checkRejectShare(
   throw overLimit(`the input ${quote(name)} rejected ${part}, more than its limit of ${limit}`, first);
 }
 
+/** A mistake in the format, such as its charset, rejects every record, and the run would succeed with no rows. */
+export const allRejected = (rejected: number, [first]: readonly Fault[]): Fault => ({
+  code: "all-rejected",
+  problem: `every record was rejected (${plural(rejected, "record")})`,
+  remedy: "Set rejectLimit to make that fail the jobflow.",
+  details: [`first: ${formatFault({ ...first, details: [] })}`],
+});
+
 function overLimit(problem: string, first: readonly Fault[]): SumidaError {
   return new SumidaError({
     code: "too-many-rejects",

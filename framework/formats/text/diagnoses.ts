@@ -57,13 +57,19 @@ export function diagnoseCount(
   return {
     code: found > expected ? "more-input" : "less-input",
     problem: `found ${plural(found, "field")}, but ${owner} has ${expected}`,
-    remedy: (found === 1 ? separatorRemedy(record, settings) : undefined) ?? paddingRemedy(record, settings) ?? remedy,
+    remedy:
+      separatorRemedy(record, settings, found === 1 ? undefined : expected) ??
+      paddingRemedy(record, settings) ??
+      remedy,
     details: showRecord(record),
   };
 }
 
-export function separatorRemedy(line: string, settings: TextSettings): string | undefined {
-  const other = [";", "\t", "|", ","].find((separator) => separator !== settings.separator && line.includes(separator));
+/** With a `width`, only a separator that cuts the line into so many fields is advised. */
+export function separatorRemedy(line: string, settings: TextSettings, width?: number): string | undefined {
+  const cuts = (separator: string): boolean =>
+    line.includes(separator) && (width === undefined || line.split(separator, width + 1).length === width);
+  const other = [";", "\t", "|", ","].find((separator) => separator !== settings.separator && cuts(separator));
   return other && `If ${quote(other)} separates the fields, set fieldSeparator: ${quote(other)}.`;
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { decode } from "../../../testkit/index.js";
 import { csv, model, t } from "../../index.js";
 import { attempt, read, readerOf, readSpan, sourceOf } from "./codec.fixture.js";
 
@@ -25,6 +26,21 @@ test("a record is rejected once, for its first fault, with its text as it was", 
     { code: "bad-encoding", line: 5, field: "name", text: "4,\\xFF,1" },
     { code: "null-value", line: 6, field: "qty", text: "5,e," },
   ]);
+});
+
+test("a reason names the option that would settle it, where one is known", async () => {
+  for (const [text, reason] of [
+    ["1,\x93\x8c\x8b\x9e,1", /^the bytes 93 8C 8B 9E are not UTF-8\. Perhaps set charset: "Windows-31J"\.$/],
+    ["1;a;1", /^found 1 field.* set fieldSeparator: ";"\.$/],
+    ["1;a,b;1", /^found 2 fields.* set fieldSeparator: ";"\.$/],
+    ['"1";"a";"1"', /set fieldSeparator: ";"\.$/],
+    ['1, "a,b",1', /set trimInput: true/],
+    ["1,a,(17)", /set numberFormat/],
+    ["1,a,x", /^"x" is not an integer$/],
+    ["1,a;b", /^found 2 fields, but the model "part" has 3$/],
+  ]) {
+    assert.match((await decode(parts, Buffer.from(text, "latin1"))).rejects[0].reason, reason);
+  }
 });
 
 test("a record of too many fields costs its own line", async () => {
