@@ -1,5 +1,6 @@
 export const LF = 0x0a;
 export const CR = 0x0d;
+export const CTRL_Z = 0x1a;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const MINUS = 0x2d;

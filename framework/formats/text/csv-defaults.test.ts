@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { csv, model, t } from "../../index.js";
+import { csv, lines, model, t } from "../../index.js";
 import { codecOf } from "../format.js";
-import { attempt, read, readerOf, readSpan, sourceOf, write } from "./codec.fixture.js";
+import { attempt, read, readerOf, readInSpans, readSpan, sourceOf, write } from "./codec.fixture.js";
 
 const Stock = model("stock", { sku: t.text(), qty: t.int() });
 const stock = csv(Stock);
@@ -111,6 +111,24 @@ describe("quotes and line ends", () => {
 
   test("any line end closes a record, and those in quotes count as lines", async () => {
     assert.deepEqual((await attempt(stock, 'sku,qty\ra,1\r\n"b\r\n\r\n",2\nc,3')).lines, [2, 3, 6]);
+  });
+
+  test("Ctrl-Z at the very end of a file is no text, however the file is split", async () => {
+    for (const last of ["y\x1a", '"y"\x1a', "y\x1a\x1a", "y\r\n\x1a"]) {
+      const source = sourceOf(`id,note\n1,${last}`, 2);
+      for (let cut = 0; cut < source.size; cut++) {
+        const { rows, fault } = await readInSpans(readerOf(notes), source, [cut]);
+        assert.deepEqual([rows, fault], [[{ id: 1, note: "y" }], undefined]);
+      }
+    }
+    assert.deepEqual(await read(stock, "sku,qty\nA1,2\x1a"), [A1]);
+    assert.deepEqual(await read(lines(model("m", { text: t.text() })), "a\n\x1a"), [{ text: "a" }]);
+  });
+
+  test("Ctrl-Z is text before a line end, and in Asakusa's dialect", async () => {
+    const rows = [{ id: 1, note: "y\x1a" }];
+    assert.deepEqual(await read(notes, await write(notes, rows)), rows);
+    assert.deepEqual(await read(csv(notes.model, { dialect: "asakusa" }), "1,y\x1a"), rows);
   });
 
   test("only what needs quotes is written in them", async () => {

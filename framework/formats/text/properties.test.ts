@@ -106,6 +106,7 @@ const PIECES = [
   "\x83\x7c",
   "\xe6\x9d\xb1",
   "\xff",
+  "\x1a",
 ];
 const anyBytes = fc
   .tuple(fc.constantFrom("", "id,note\n"), fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: "max" }))
@@ -139,7 +140,7 @@ test("each line that is not blank belongs to one row or one reject", async () =>
       .toString()
       .split(/\r\n|\r|\n/)
       .entries()) {
-      assert.ok(covered.includes(index + 1) || /^[ ,"]*$/.test(line), line);
+      assert.ok(covered.includes(index + 1) || /^[ ,"]*$/.test(line.replaceAll("\x1a", "")), line);
     }
   });
   await fc.assert(property, { seed: 7, numRuns: 1000 });

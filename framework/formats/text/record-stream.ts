@@ -1,4 +1,5 @@
 import { KiB } from "../../support/bytes.js";
+import { CTRL_Z } from "../ascii.js";
 import type { ByteSource } from "../format.js";
 import type { Shortened } from "./last-lines.js";
 import type { RecordScanner } from "./scanner.js";
@@ -47,7 +48,7 @@ export class RecordStream {
     const { scanner } = this;
     while (!scanner.isFinal && scanner.length - scanner.at < count) {
       const chunk = await this.chunks.next();
-      if (chunk.done) scanner.isFinal = true;
+      if (chunk.done) this.end();
       else this.feed(chunk.value);
     }
   }
@@ -100,6 +101,15 @@ export class RecordStream {
 
   async close(): Promise<void> {
     await this.chunks.return(undefined);
+  }
+
+  /** Old programs end a file with Ctrl-Z. Where records have no line ends, it could be the last one's own byte. */
+  private end(): void {
+    const { scanner } = this;
+    const { dialect, lineEnd } = this.settings;
+    scanner.isFinal = true;
+    if (dialect !== "sumida" || lineEnd === "") return;
+    while (scanner.length > scanner.at && scanner.bytes[scanner.length - 1] === CTRL_Z) scanner.length--;
   }
 
   private feed(chunk: Uint8Array): void {
