@@ -14,8 +14,8 @@ export const Reject: Model<{
   readonly text: string;
 }> = model("reject", { file: t.text(), line: t.int(), field: t.text().nullable(), reason: t.text(), text: t.text() });
 
-/** An option with a value. A policy does not count: it tolerates a fault, and does not settle it. */
-const SETTING = /\b(?!on[A-Z])[a-z]\w+: (?:"[^"]*"|true|null)/g;
+/** An option that says how text is spelled, with a value. A policy only tolerates a fault, and does not settle it. */
+const SETTING = /\b(?:charset|header|trimInput|allowLinefeed|timeZone|\w+Separator|\w+Format): (?:"[^"]*"|true|null)/g;
 
 /** What is wrong and, where an option would settle it, the remedy. */
 function reasonOf({ code, problem, remedy = "" }: Fault): string {
