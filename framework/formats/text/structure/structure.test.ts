@@ -111,6 +111,51 @@ test("a header's count is checked, but cannot be written", async () => {
   assert.match(mistakesOf(format, "write")[0], /a header is written before its counts/);
 });
 
+describe("a total is of the amounts as they are written", () => {
+  const Amount = model("amount", { amount: t.decimal() });
+  const Sum = model("sum", { sum: t.decimal() });
+  const rows = [{ amount: "1.004" }, { amount: "1.004" }];
+  const summing = (options, fields) =>
+    csv(Amount, {
+      ...options,
+      lineSeparator: "unix",
+      structure: {
+        body: recordKind(Amount, { tag: "D" }),
+        trailer: recordKind(Sum, { tag: "T", totals: { sum: "amount" }, fields }),
+      },
+    });
+
+  test("in delimited text", async () => {
+    for (const [numberFormat, text] of [
+      ["0.00", "D,1.00\nD,1.00\nT,2.00\n"],
+      ["0%", "D,100%\nD,100%\nT,200%\n"],
+      [null, "D,1.004\nD,1.004\nT,2.008\n"],
+    ]) {
+      assert.equal(await write(summing({ numberFormat }), rows), text);
+      assert.equal((await read(summing({ numberFormat }), text)).length, 2);
+    }
+  });
+
+  test("in fixed width", async () => {
+    const structure = {
+      body: recordKind(Amount, { tag: "D", layout: [{ property: "amount", width: 5, numberFormat: "0.0" }] }),
+      trailer: recordKind(Sum, { tag: "T", layout: [{ property: "sum", width: 5 }], totals: { sum: "amount" } }),
+    };
+    assert.equal(
+      await write(fixedWidth(Amount, { recordLength: 6, structure }), rows),
+      "D  1.0\r\nD  1.0\r\nT002.0\r\n",
+    );
+  });
+
+  test("and is never rounded itself, nor is a count", async () => {
+    await assert.rejects(write(summing({}, { sum: { numberFormat: "0.00" } }), rows), /comes to 2\.008.* as 2\.01/);
+    const fields = { count: { numberFormat: "0E0" } };
+    const trailer = recordKind(Count, { tag: "T", counts: { count: "details" }, fields });
+    const format = csv(Amount, { structure: { body: recordKind(Amount), trailer } });
+    await assert.rejects(write(format, Array(11).fill(rows[0])), /"count" comes to 11.* as 10/);
+  });
+});
+
 test("by starts a group where no header shows it", async () => {
   const trailer = recordKind(Count, { tag: "T", counts: { count: "details" } });
   const format = csv(Detail, {

@@ -1,12 +1,13 @@
-import type { Decimal } from "../../../model/decimal.js";
+import type { Decimal, DecimalLike } from "../../../model/decimal.js";
 import { type AnyRow, accept, type Column, compare, EXPECTED, type Value } from "../../../model/value-types.js";
 import type { ByteWriter } from "../../../support/bytes.js";
 import { SumidaError } from "../../../support/errors.js";
 import { quote, show } from "../../../support/wording.js";
 import type { CodecContext } from "../../format.js";
 import { isBlankLine, looseText } from "../records.js";
-import type { TextSettings } from "../settings.js";
+import type { TextColumn, TextSettings } from "../settings.js";
 import type { RecordsWriter } from "../text-format.js";
+import { type AsWritten, asWrittenIn } from "./as-written.js";
 import { holderOf, type Kind, kindsOf, type Structure, type TagTest, tagFinder } from "./levels.js";
 import { summedIn, Tally } from "./tally.js";
 
@@ -22,12 +23,15 @@ export class StructureWriter implements RecordsWriter {
   private readonly findTagged: (record: string) => Kind | undefined;
   /** For each level, the rows' properties that are the same throughout a section. */
   private readonly keys: readonly (readonly Column[])[];
-  private readonly summed: readonly string[];
   private readonly names: ReadonlySet<string>;
   /** For each kind of detail, the rows' properties that it has no place for. */
   private readonly strangers: ReadonlyMap<Kind, readonly Column[]>;
   /** The kinds that have no tag, or one that starts another. */
   private readonly mistakable: ReadonlySet<Kind>;
+  /** The amounts, counts and totals that a pattern could round. */
+  private readonly rounders: ReadonlyMap<TextColumn, AsWritten>;
+  /** For each kind of detail, its fields that some record sums. */
+  private readonly amounts: ReadonlyMap<Kind, readonly TextColumn[]>;
   private open: OpenSection[] = [];
 
   constructor(
@@ -44,7 +48,12 @@ export class StructureWriter implements RecordsWriter {
     const isMistakable = ({ tag }: Kind): boolean =>
       !tag || kinds.some((other) => other.tag !== tag && other.tag?.startsWith(tag));
     this.mistakable = new Set(kinds.filter(isMistakable));
-    this.summed = summedIn(structure);
+    const summed = summedIn(structure);
+    const amountsIn = (kind: Kind): TextColumn[] => kind.columns.filter(({ name }) => summed.includes(name));
+    this.amounts = new Map(structure.details.map((kind) => [kind, amountsIn(kind)]));
+    const figures = kinds.flatMap((kind) => kind.columns.filter(({ name }) => kind.controls.has(name)));
+    const patterned = [...structure.details.flatMap(amountsIn), ...figures].filter(({ values }) => values.numberFormat);
+    this.rounders = new Map(patterned.map((column) => [column, asWrittenIn(column, settings, context.timeZone)]));
     this.names = new Set(columns.map(({ name }) => name));
     this.keys = structure.levels.map(({ headers, trailers, by }) => {
       const shown = [...headers, ...trailers].flatMap((kind) =>
@@ -67,8 +76,12 @@ export class StructureWriter implements RecordsWriter {
     if (changed === 0) throw this.secondFileHeader(row);
     while (changed > 0 && open.length > changed) this.endSection();
     while (open.length < structure.levels.length) this.beginSection(row);
-    const record = this.writeRecord(this.kindOf(row), row);
-    open[open.length - 1].tally.addDetail(this.summed.map((name) => [name, record[name] ?? null]));
+    const kind = this.kindOf(row);
+    const record = this.writeRecord(kind, row);
+    const amounts = this.amounts.get(kind) ?? [];
+    open[open.length - 1].tally.addDetail(
+      amounts.map((column) => [column.name, this.shown(column, record[column.name])]),
+    );
   };
 
   readonly end = (): void => {
@@ -128,11 +141,32 @@ export class StructureWriter implements RecordsWriter {
     );
   }
 
-  private valueOf(kind: Kind, column: Column, row: AnyRow | undefined, tally: Tally | undefined): Value | null {
+  /** The number that the file has for a value, since that is what its reader adds up and compares. */
+  private shown(column: TextColumn, value: Value | null): Value | null {
+    const round = this.rounders.get(column);
+    const shown = round && value !== null ? round(value) : value;
+    if (shown !== undefined) return shown;
+    throw unwritable(
+      `${quote(column.name)} is ${String(value)}, which its numberFormat rounds to more than it can hold`,
+      "Give the pattern more digits.",
+    );
+  }
+
+  private figureIn(kind: Kind, column: TextColumn, figure: Decimal): Value {
+    const value = figureAs(column, figure);
+    const shown = this.shown(column, value) as DecimalLike;
+    if (figure.equals(shown)) return value;
+    throw unwritable(
+      `${quote(column.name)} comes to ${figure.toString()}, but the record ${quote(kind.name)} would give it as ${String(shown)}`,
+      "Give its numberFormat more digits, or round the details alike.",
+    );
+  }
+
+  private valueOf(kind: Kind, column: TextColumn, row: AnyRow | undefined, tally: Tally | undefined): Value | null {
     const { name, nullable } = column;
     const control = kind.controls.get(name);
     const figure = control && tally?.figure(control);
-    if (figure) return figureAs(column, figure);
+    if (figure) return this.figureIn(kind, column, figure);
     const value = (row && this.names.has(name) ? row[name] : kind.defaults.get(name)) ?? null;
     if (value !== null || nullable) return value;
     throw row
