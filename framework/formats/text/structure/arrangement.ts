@@ -1,6 +1,7 @@
 // From the option `structure` to its levels.
-import { columnsOf } from "../../../model/model.js";
+import { columnsOf, modelOf } from "../../../model/model.js";
 import type { Value } from "../../../model/value-types.js";
+import { repeated } from "../../../support/collections.js";
 import type { Fault } from "../../../support/errors.js";
 import { anObject, aTextList, checkOptions, expecting, isObject } from "../../../support/options.js";
 import { quote } from "../../../support/wording.js";
@@ -58,7 +59,7 @@ export function arrangeStructure(definition: Definition, file: Section, layouts:
 
   const widest = Math.max(...kindsOf(declared).map(({ model }) => columnsOf(model).length));
   const resolve = (kinds: readonly DeclaredKind[]): Kind[] =>
-    kinds.map((kind) => kindOf(kind, layouts.typeOf(kind, widest)));
+    kinds.map((kind) => kindOf(kind, layouts.typeOf(withNullableControls(kind), widest)));
   const structure: Structure = {
     levels: declared.levels.map(({ headers, trailers, by }) => ({
       headers: resolve(headers),
@@ -113,10 +114,22 @@ function checkKind({ model, options }: DeclaredKind, layouts: Layouts, { setting
     ...checkOptions(options, { ...KIND_RULES, ...layouts.rules }),
     ...checkFieldOptions(options.fields, columnsOf(model), layouts.fieldRules),
   ];
-  if (faults.length > 0 || options.tag === undefined) return faults;
-  const { tag } = options;
+  if (faults.length > 0) return faults;
+  const { tag, counts = {}, totals = {} } = options;
+  const [both] = repeated([...Object.keys(counts), ...Object.keys(totals)]);
+  if (both !== undefined) return [badOption(`${quote(both)} is in both counts and totals`, "Keep one.")];
+  if (tag === undefined) return [];
   const isComment = settings.commentPrefixes.some((prefix) => tag.startsWith(prefix));
   return isComment ? [badOption(`the tag ${quote(tag)} starts a comment`)] : checkEncodable([tag], settings.charset);
+}
+
+/** So that a missing figure reaches the check that refuses it, and is not met with the advice to make it nullable. */
+function withNullableControls({ model, options }: DeclaredKind): DeclaredKind {
+  const controls = Object.keys({ ...options.counts, ...options.totals });
+  const columns = columnsOf(model).map((column) =>
+    controls.includes(column.name) ? { ...column, nullable: true } : column,
+  );
+  return new DeclaredKind(modelOf(model.name, columns), options);
 }
 
 function kindOf({ model, options }: DeclaredKind, type: RecordType): Kind {

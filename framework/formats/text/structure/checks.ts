@@ -7,7 +7,17 @@ import type { Fault } from "../../../support/errors.js";
 import { quote, show, suggest } from "../../../support/wording.js";
 import { badOption, within } from "../../file-options.js";
 import type { Codec } from "../../format.js";
-import { type Control, headersOf, holderOf, type Kind, kindsOf, type Structure } from "./levels.js";
+import {
+  type Control,
+  headersOf,
+  holderOf,
+  isSame,
+  type Kind,
+  kindsOf,
+  type Shared,
+  type Structure,
+  sharedIn,
+} from "./levels.js";
 
 /** `columns` are the rows' properties that come from the file. */
 export function checkStructure(structure: Structure, columns: readonly Column[]): Codec["faults"] {
@@ -23,7 +33,11 @@ export function checkStructure(structure: Structure, columns: readonly Column[])
   ];
   return {
     read: [...shared, ...columns.flatMap((column) => checkNulls(column, structure))],
-    write: [...shared, ...ofEach((kind) => checkWritable(kind, structure, columns))],
+    write: [
+      ...shared,
+      ...ofEach((kind) => checkWritable(kind, structure, columns)),
+      ...structure.levels.flatMap((_, depth) => sharedIn(structure, depth).flatMap(checkSharedDefaults)),
+    ],
   };
 }
 
@@ -157,4 +171,20 @@ function checkWritable(kind: Kind, structure: Structure, columns: readonly Colum
   return kind.columns
     .filter(({ name, nullable }) => !nullable && !isKnown(name))
     .map(({ name }) => badOption(`nothing gives ${quote(name)} a value`, "Add it to the rows' model, or to defaults."));
+}
+
+/** Records that share a property are read only if they agree on it. */
+function checkSharedDefaults(fields: Shared): Fault[] {
+  const [first, ...others] = fields.flatMap(({ kind, column }) => {
+    const value = accept[column.type](kind.defaults.get(column.name));
+    return value === undefined ? [] : [{ kind, column, value }];
+  });
+  return others
+    .filter(({ column, value }) => !isSame(column, value, first.value))
+    .map(({ kind, column }) =>
+      badOption(
+        `the records ${quote(first.kind.name)} and ${quote(kind.name)} share ${quote(column.name)}, but their defaults differ`,
+        "Give both the same value, or rename one.",
+      ),
+    );
 }

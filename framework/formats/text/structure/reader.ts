@@ -10,7 +10,17 @@ import type { RecordReader } from "../record-type.js";
 import type { Records } from "../records.js";
 import { rowSource } from "../row-loop.js";
 import type { TextColumn } from "../settings.js";
-import { type Control, holderOf, type Kind, kindsOf, type Structure, type TagTest, tagFinder } from "./levels.js";
+import { Agreement } from "./agreement.js";
+import {
+  type Control,
+  describe,
+  holderOf,
+  type Kind,
+  kindsOf,
+  type Structure,
+  type TagTest,
+  tagFinder,
+} from "./levels.js";
 import { summedIn, Tally } from "./tally.js";
 
 /** What a header or a trailer says of its section. */
@@ -18,7 +28,7 @@ interface Claim {
   readonly kind: Kind;
   readonly field: string;
   readonly control: Control;
-  readonly value: Value | null;
+  readonly value: Value;
   readonly line: number;
 }
 
@@ -30,6 +40,7 @@ export class StructureReader {
   private readonly readers: ReadonlyMap<Kind, RecordReader>;
   private readonly rowMakers: ReadonlyMap<Kind, () => AnyRow>;
   private readonly findTagged: (record: string) => Kind | undefined;
+  private readonly agreement: Agreement;
   private readonly summed: readonly string[];
   private readonly hasUntagged: boolean;
   /** Of the record at hand. */
@@ -45,6 +56,7 @@ export class StructureReader {
     this.readers = new Map(kindsOf(structure).map((kind) => [kind, kind.reader(records)]));
     this.rowMakers = new Map(structure.details.map((kind) => [kind, this.rowMaker(kind, wanted)]));
     this.findTagged = tagFinder(structure, hasTag);
+    this.agreement = new Agreement(records, structure, (kind) => this.readerOf(kind).values);
     this.summed = summedIn(structure);
     this.hasUntagged = kindsOf(structure).some(({ tag }) => tag === undefined);
   }
@@ -99,6 +111,7 @@ export class StructureReader {
     const { headers, trailers } = levels[depth];
     const tally = new Tally();
     const claims: Claim[] = [];
+    this.agreement.beginSection(depth);
     tally.addRecords(headers.length + trailers.length);
     for (const header of headers) {
       claims.push(...this.take(header));
@@ -140,10 +153,24 @@ export class StructureReader {
     const reader = this.readerOf(kind);
     this.records.mayReject = false;
     reader.read();
+    this.agreement.check(kind);
     return kind.columns.flatMap(({ name: field }, index) => {
       const control = kind.controls.get(field);
-      return control ? [{ kind, field, control, value: reader.values[index], line: this.records.line }] : [];
+      if (!control) return [];
+      const value = reader.values[index];
+      if (value === null) throw this.missingFigure(kind, field, control);
+      return [{ kind, field, control, value, line: this.records.line }];
     });
+  }
+
+  private missingFigure(kind: Kind, field: string, control: Control): SumidaError {
+    const fault: Fault = {
+      code: "missing-control",
+      problem: `${describe(kind)} does not give ${figureOf(control)}`,
+      remedy: `Ask the sender for it. To read the file unchecked, leave it out of ${"count" in control ? "counts" : "totals"}.`,
+      details: showRecord(this.records.original),
+    };
+    return this.records.error(fault, field);
   }
 
   /** A rejected detail counts too, since its sender counted it. */
@@ -155,15 +182,14 @@ export class StructureReader {
     tally.addDetail(
       this.summed.map((name) => [name, amountAt(kind.columns.findIndex((column) => column.name === name))]),
     );
-    return isAccepted ? this.rowMakers.get(kind)?.() : undefined;
+    return isAccepted && this.agreement.check(kind) ? this.rowMakers.get(kind)?.() : undefined;
   }
 
   private check({ kind, field, control, value, line }: Claim, tally: Tally, depth: number): void {
     const { records } = this;
     const figure = tally.figure(control);
-    if (value === null || figure?.equals(value as DecimalLike)) return;
-    const what = "count" in control ? `the number of ${control.count}` : `the total of ${quote(control.total)}`;
-    const said = `${describe(kind)} gives ${what} as ${String(value)}`;
+    if (figure?.equals(value as DecimalLike)) return;
+    const said = `${describe(kind)} gives ${figureOf(control)} as ${String(value)}`;
     if (figure === undefined) {
       const problem = `${said}, which cannot be checked, because a rejected record has no amount that can be read`;
       records.context.warn(() => records.placed({ code: "unchecked-total", problem }, field, line));
@@ -212,5 +238,5 @@ export class StructureReader {
   }
 }
 
-const describe = ({ name, tag }: Kind): string =>
-  `the record ${quote(name)}${tag === undefined ? "" : ` (tag ${quote(tag)})`}`;
+const figureOf = (control: Control): string =>
+  "count" in control ? `the number of ${control.count}` : `the total of ${quote(control.total)}`;

@@ -1,5 +1,5 @@
 import type { Decimal, DecimalLike } from "../../../model/decimal.js";
-import { type AnyRow, accept, type Column, compare, EXPECTED, type Value } from "../../../model/value-types.js";
+import { type AnyRow, accept, type Column, EXPECTED, type Value } from "../../../model/value-types.js";
 import type { ByteWriter } from "../../../support/bytes.js";
 import { SumidaError } from "../../../support/errors.js";
 import { quote, show } from "../../../support/wording.js";
@@ -8,7 +8,7 @@ import { isBlankLine, looseText } from "../records.js";
 import type { TextColumn, TextSettings } from "../settings.js";
 import type { RecordsWriter } from "../text-format.js";
 import { type AsWritten, asWrittenIn } from "./as-written.js";
-import { holderOf, type Kind, kindsOf, type Structure, type TagTest, tagFinder } from "./levels.js";
+import { holderOf, isSame, type Kind, kindsOf, type Structure, type TagTest, tagFinder } from "./levels.js";
 import { summedIn, Tally } from "./tally.js";
 
 /** A section that has been begun, with the row that began it. An empty file has none. */
@@ -90,10 +90,7 @@ export class StructureWriter implements RecordsWriter {
   };
 
   private changeIn(depth: number, first: AnyRow | undefined, row: AnyRow): Column | undefined {
-    return this.keys[depth].find(({ name, type }) => {
-      const [a, b] = [first?.[name] ?? null, row[name]];
-      return a !== b && (a === null || b === null || (compare[type] as (a: Value, b: Value) => number)(a, b) !== 0);
-    });
+    return this.keys[depth].find((column) => !isSame(column, first?.[column.name] ?? null, row[column.name]));
   }
 
   private beginSection(row: AnyRow | undefined): void {
