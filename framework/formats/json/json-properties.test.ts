@@ -136,6 +136,8 @@ test("every record is counted as a row or a reject, also by a survey that visits
     if (fault) return assert.equal(fault.code, "not-text");
     const { extent } = reader;
     assert.equal(extent.records, rows.length + rejects.length);
+    const brokenLines = rejects.filter(({ code }) => code === "bad-json").map(({ line }) => line);
+    assert.ok(!rows.some(({ line }) => brokenLines.includes(line)));
     for await (const _ of reader.read(sourceOf(bytes, 9), { start: 0, end: bytes.length, isAligned: true }));
     assert.deepEqual(reader.extent, extent);
   }));

@@ -191,6 +191,18 @@ test("a rejected record is set aside once, with its text, and a broken line cost
   );
 });
 
+test("a line is set aside whole, also where it starts with a sound object", async () => {
+  const format = json(Stock, { format: "jsonl", onMalformedInput: "reject" });
+  const broken = [" oops", ",", "}", '{"sku":', ' {"sku":"b"} x', " /* open", " []"].map(
+    (rest) => `{"sku":"a"}${rest}`,
+  );
+  const sound = '{"sku":"A1","qty":2} /* and */ \ufeff{"sku":"東"} // done';
+  for (const chunkSize of [1, 11, 1000]) {
+    const { rows, rejects } = await attempt(format, [...broken, sound, broken[0]].join("\n"), chunkSize);
+    assert.deepEqual([rows, rejects.map(({ text }) => text)], [ROWS, [...broken, broken[0]]]);
+  }
+});
+
 test("outside JSON Lines nothing tells where a broken record ends, so it fails the run", async () => {
   const format = json(Stock, { onMalformedInput: "reject" });
   const { rejects, fault } = await attempt(format, '[\n{"sku":"a",\n"qty":"x"},\n{"sku":}]');
@@ -242,6 +254,7 @@ test("what never ends is refused soon after 16 MiB", async () => {
     ['{"qty":', "1"],
     ["/*", "\n"],
     ["?", "x", rejecting],
+    ['{"sku":"a"}', " ", rejecting],
   ]) {
     let served = 0;
     async function* endless() {

@@ -56,6 +56,9 @@ export class RecordScanner {
 
   private readonly keys: Keys;
   private readonly mindsUnknown: boolean;
+  private readonly rejectsLines: boolean;
+  /** The offset in the file up to which the line at hand has been checked. */
+  private soundUpTo = 0;
   /** The offset in the file of the first byte at hand. */
   private base = 0;
   private limit = 0;
@@ -68,6 +71,7 @@ export class RecordScanner {
     this.tokens = new Tokens(settings);
     this.keys = new Keys(this.tokens, settings);
     this.mindsUnknown = settings.onUnknownInput !== "ignore";
+    this.rejectsLines = settings.onBrokenLine === "reject";
     this.kinds = new Uint8Array(settings.fields.length);
     this.starts = new Int32Array(settings.fields.length);
     this.ends = new Int32Array(settings.fields.length);
@@ -84,7 +88,7 @@ export class RecordScanner {
 
   /** It will stop at the first line that starts between records, at or after `limit`. */
   restart(offset: number, limit: number): void {
-    this.base = offset;
+    this.base = this.soundUpTo = offset;
     this.limit = limit;
     this.at = this.tokens.length = 0;
     this.isFinal = this.isDone = false;
@@ -114,6 +118,7 @@ export class RecordScanner {
       if (!this.toRecord()) return false;
       const end = this.members(undefined);
       if (end - this.start > this.settings.maxRecordSize) throw new Stop("too-long", end);
+      if (this.rejectsLines && !isLineEnd(this.tokens.bytes[end])) this.checkRestOfLine(end);
       if (this.place !== "outside") this.place = "after-element";
       this.broken = undefined;
       return this.accept(end);
@@ -128,6 +133,20 @@ export class RecordScanner {
     const { line } = this.tokens;
     this.members(visit);
     this.tokens.line = line;
+  }
+
+  /** A broken line is set aside whole, so none of its objects is handed on until all of it is known to be JSON. */
+  private checkRestOfLine(from: number): void {
+    if (this.base + from <= this.soundUpTo) return;
+    const { tokens } = this;
+    const end = tokens.restOfLine(from);
+    const mayGoOn = end === tokens.length && !this.isFinal;
+    if (mayGoOn || end - this.start > this.settings.maxRecordSize) throw new Stop("line-end", end);
+    for (let at = from; at < end; ) {
+      const byte = tokens.bytes[at];
+      at = isBlank(byte) ? at + 1 : byte === OPEN_BRACE ? tokens.value(at, 0) : this.passMark(at);
+    }
+    this.soundUpTo = this.base + end;
   }
 
   private accept(end: number): true {
@@ -208,15 +227,14 @@ export class RecordScanner {
 
   /** Waits until it has all the bytes that bear on the fault, so that the outcome does not depend on the chunks. */
   private recover(stop: Stop): boolean {
-    const { tokens, start, settings } = this;
+    const { tokens, start, settings, rejectsLines } = this;
     const { line } = tokens;
     tokens.line = this.startLine;
-    const rejects = settings.onBrokenLine === "reject";
-    const end = rejects ? tokens.restOfLine(stop.at) : stop.at;
+    const end = rejectsLines ? tokens.restOfLine(stop.at) : stop.at;
     if (end - start > settings.maxRecordSize)
       throw new SumidaError(this.fault(new Stop("too-long", start), tokens.line));
     if (!this.isFinal && end + SHOWN_BYTES >= tokens.length) return false;
-    if (!rejects) throw new SumidaError(this.fault(stop, line));
+    if (!rejectsLines) throw new SumidaError(this.fault(stop, line));
     this.broken = this.fault(stop, line);
     this.isIrregular = true;
     return this.accept(end);
