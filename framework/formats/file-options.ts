@@ -9,6 +9,7 @@ import type { Charset } from "./charsets/charset.js";
 import { CHARSET_NAMES, charsetNamed, UTF_8 } from "./charsets/registry.js";
 import type { Compression } from "./compression/compression.js";
 import { COMPRESSIONS } from "./compression/compressions.js";
+import { checkOptionKinds } from "./values/option-kinds.js";
 import { VALUE_OPTION_RULES } from "./values/options.js";
 
 /** What only one property can have. */
@@ -70,8 +71,13 @@ export function checkCharset({ charset: label = UTF_8.name, byteOrderMark }: Fil
   return [badOption(`${charset.name} has no byte order mark`, "Leave out byteOrderMark.")];
 }
 
-/** Checks the option `fields`: that it names properties, that their options obey `rules`, and that `from` suits them. */
-export function checkFieldOptions(fields: unknown, columns: readonly Column[], rules: OptionRules): Fault[] {
+/** Checks the option `fields`: that it names properties, and that their options obey `rules` and suit them. */
+export function checkFieldOptions(
+  fields: unknown,
+  columns: readonly Column[],
+  rules: OptionRules,
+  dialect = "sumida",
+): Fault[] {
   return Object.entries(isObject(fields) ? fields : {}).flatMap(([name, options]) => {
     const column = columns.find((candidate) => candidate.name === name);
     if (!column) {
@@ -79,7 +85,9 @@ export function checkFieldOptions(fields: unknown, columns: readonly Column[], r
       return [{ code: "unknown-property", problem: `fields names ${quote(name)}`, remedy }];
     }
     const faults = checkOptions(options, rules);
-    return within(`field ${quote(name)}`, faults.length > 0 ? faults : checkSource(column, options ?? {}));
+    if (faults.length > 0) return within(`field ${quote(name)}`, faults);
+    const unsuited = dialect === "sumida" ? checkOptionKinds(column.type, options ?? {}) : [];
+    return within(`field ${quote(name)}`, [...unsuited, ...checkSource(column, options ?? {})]);
   });
 }
 

@@ -87,7 +87,7 @@ export function resolveSettings(
   const properties = columnsOf(model);
   const optionFaults = [
     ...checkOptions(given, RULES),
-    ...checkFieldOptions(given?.fields, properties, { ...FIELD_RULES, ...PROPERTY_RULES }),
+    ...checkFieldOptions(given?.fields, properties, { ...FIELD_RULES, ...PROPERTY_RULES }, given?.dialect),
   ];
   const options = (optionFaults.length === 0 && given) || {};
   const { dialect = "sumida", format = "json" } = options;

@@ -61,7 +61,7 @@ export function textFormat<R>(
   const broken = (faults: Fault[]): Format<R> => defineFormat(model, unusableCodec(description, canReject, faults));
   const mistakes = [
     ...checkOptions(given, RULES[name].file),
-    ...checkFieldOptions(options.fields, columnsOf(model), RULES[name].field),
+    ...checkFieldOptions(options.fields, columnsOf(model), RULES[name].field, options.dialect),
   ];
   if (mistakes.length > 0) return broken(mistakes);
 

@@ -1,6 +1,6 @@
 import type { Value } from "../../model/value-types.js";
 
-/** How values are spelled as text. An option has no effect on a property of another kind, and null cancels one. */
+/** How values are spelled as text. A file's option has no effect on a property of another kind, and null cancels one. */
 export interface ValueOptions {
   trueFormat?: string;
   falseFormat?: string;

@@ -7,6 +7,7 @@ import type { Fault } from "../../../support/errors.js";
 import { aBoolean, aText, checkOptions, isObject, oneOf } from "../../../support/options.js";
 import { plural, quote, show, suggest } from "../../../support/wording.js";
 import { badOption, type OptionRules, within } from "../../file-options.js";
+import { checkOptionKinds } from "../../values/option-kinds.js";
 import { aMark, aPrefix, aSize, checkEncodable, checkFieldSettings, FIXED_FIELD_RULES } from "../option-checks.js";
 import type { LayoutPart, PropertyPart } from "../options.js";
 import { overridden, type TextColumn, type TextSettings } from "../settings.js";
@@ -129,10 +130,9 @@ function checkPart(part: unknown, properties: readonly TextColumn[], { charset }
     return [{ code: "unknown-property", problem: `it names ${quote(property)}`, remedy: suggest(property, names) }];
   }
   if (kind === "property" && width === undefined) return [badOption("it has no width", "Give its width in bytes.")];
-  return checkEncodable(
-    [constant, pad].filter((text) => typeof text === "string"),
-    charset,
-  );
+  const column = properties.find(({ name }) => name === property);
+  const texts = [constant, pad].filter((text) => typeof text === "string");
+  return [...(column ? checkOptionKinds(column.type, part) : []), ...checkEncodable(texts, charset)];
 }
 
 function checkPadding(column: FixedColumn): Fault[] {

@@ -112,7 +112,7 @@ function levelsOf(section: Section): Structure<DeclaredKind> {
 function checkKind({ model, options }: DeclaredKind, layouts: Layouts, { settings }: Definition): Fault[] {
   const faults = [
     ...checkOptions(options, { ...KIND_RULES, ...layouts.rules }),
-    ...checkFieldOptions(options.fields, columnsOf(model), layouts.fieldRules),
+    ...checkFieldOptions(options.fields, columnsOf(model), layouts.fieldRules, settings.dialect),
   ];
   if (faults.length > 0) return faults;
   const { tag, counts = {}, totals = {} } = options;
