@@ -22,6 +22,12 @@ export const NO_SUCH_DAY: Misfit = { cause: "there is no such day" };
 export const NO_SUCH_TIME: Misfit = { cause: "there is no such time" };
 export const CONTRADICTION: Misfit = { cause: "its parts contradict each other" };
 
+const NEEDS_LEAP_YEAR: Misfit = {
+  cause: "a pattern with no year reads a day of 1970, which is no leap year",
+  remedy: "Have the year put in the file and in the pattern",
+};
+
+const LEAP_YEAR = 1972;
 const YEARS_BACK = 80;
 
 /** What the parts lack comes from 1970-01-01 00:00:00. `now` gives a two-digit year its century. */
@@ -40,7 +46,7 @@ const differs = (given: number | undefined, actual: number): boolean => given !=
 function dateOf(parts: Parts, now: Date): PlainDate | Misfit {
   const year = yearOf(parts, now);
   const date = dayIn(year ?? 1970, parts);
-  if (!date) return year === undefined ? { cause: "there is no such day in 1970" } : NO_SUCH_DAY;
+  if (!date) return year === undefined && dayIn(LEAP_YEAR, parts) ? NEEDS_LEAP_YEAR : NO_SUCH_DAY;
   const { month, day, dayOfYear, weekday, shortYear, era } = parts;
   if (differs(parts.year, date.year) || differs(shortYear, date.year % 100)) return CONTRADICTION;
   if (differs(month, date.month) || differs(day, date.day)) return CONTRADICTION;

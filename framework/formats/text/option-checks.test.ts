@@ -26,6 +26,9 @@ for (const [make, options, message] of [
   [csv, { fields: { sku: { ignore: true } } }, /"sku" is ignored, and so read as null/],
   [tabular, { escapeSequence: { t: "\t" } }, /escapeCharacter is not/],
   [tabular, { escapeCharacter: "\\", quoteStyle: "always" }, /this format has no quotes/],
+  [csv, { commentPrefix: '"' }, /starts with the quote, so rows would be taken for comments/],
+  [tabular, { commentPrefix: ["#", "'#"], quoteCharacter: "'" }, /"'#" starts with the quote/],
+  [tabular, { commentPrefix: "a\\", escapeCharacter: "\\" }, /holds the escape/],
   [lines, {}, /one text property must hold the line, but the model has "sku", "qty"/],
 ]) {
   test(`${make.name} refuses ${JSON.stringify(options)}`, () => {

@@ -132,7 +132,18 @@ export function checkMarks(format: FormatName, options: AnyOptions, settings: Te
     ...repeated(marks).map((mark) =>
       badOption(`${quote(mark)} is both the separator and the quote or escape`, "Choose two characters."),
     ),
+    ...commentPrefixes.flatMap((prefix) => checkCommentPrefix(prefix, settings)),
     ...checkEncodable([...marks, ...sequences, ...commentPrefixes], charset),
+  ];
+}
+
+/** Quotes are what keeps a row from looking like a comment, and escapes are added after that has been looked at. */
+function checkCommentPrefix(prefix: string, { quote: quoteMark, escapes }: TextSettings): Fault[] {
+  const isQuoted = quoteMark !== undefined && prefix.startsWith(quoteMark);
+  if (!isQuoted && !(escapes && prefix.includes(escapes.character))) return [];
+  const cause = isQuoted ? "starts with the quote" : "holds the escape";
+  return [
+    badOption(`commentPrefix ${quote(prefix)} ${cause}, so rows would be taken for comments`, "Choose other text."),
   ];
 }
 
