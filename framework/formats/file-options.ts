@@ -3,7 +3,7 @@ import { namesOf } from "../model/model.js";
 import type { Column } from "../model/value-types.js";
 import { mapValues } from "../support/collections.js";
 import type { Fault } from "../support/errors.js";
-import { aBoolean, aText, checkOptions, expecting, isObject, type OptionRule, oneOf } from "../support/options.js";
+import { aBoolean, aText, checkOptions, expecting, isObject, type OptionRules, oneOf } from "../support/options.js";
 import { quote, suggest } from "../support/wording.js";
 import type { Charset } from "./charsets/charset.js";
 import { CHARSET_NAMES, charsetNamed, UTF_8 } from "./charsets/registry.js";
@@ -31,7 +31,7 @@ export interface FileOptions {
   byteOrderMark?: boolean;
 }
 
-export type OptionRules = Readonly<Record<string, OptionRule>>;
+export type { OptionRules };
 
 export const aReadPolicy = oneOf("error", "report", "ignore", "reject");
 export const aWritePolicy = oneOf("error", "report", "ignore");

@@ -1,8 +1,16 @@
 import type { Fault } from "./errors.js";
+import { optionKnownAs } from "./familiar-names.js";
 import { quote, show, suggest } from "./wording.js";
 
 /** Gives nothing for a good value, or else what was expected. */
 export type OptionRule = (value: unknown) => string | undefined;
+
+/** In place of a rule, for an option that is set somewhere else. */
+export interface Elsewhere {
+  readonly remedy: string;
+}
+
+export type OptionRules = Readonly<Record<string, OptionRule | Elsewhere>>;
 
 export const expecting =
   (expected: string, holds: (value: unknown) => boolean): OptionRule =>
@@ -26,15 +34,20 @@ export const aTextList = expecting(
 );
 
 /** `sumida run` does not type-check, so a misspelt option would otherwise do nothing, and silently. */
-export function checkOptions(options: unknown, rules: Readonly<Record<string, OptionRule>>): Fault[] {
+export function checkOptions(options: unknown, rules: OptionRules): Fault[] {
   if (options === undefined) return [];
   if (!isObject(options)) return [{ code: "bad-option", problem: `the options are ${show(options)}, not an object` }];
   return Object.entries(options).flatMap(([name, value]): Fault[] => {
-    if (!Object.hasOwn(rules, name)) {
-      const remedy = suggest(name, Object.keys(rules));
-      return [{ code: "unknown-option", problem: `there is no option ${quote(name)}`, remedy }];
+    const rule = Object.hasOwn(rules, name) ? rules[name] : { remedy: suggestOption(name, rules) };
+    if (typeof rule !== "function") {
+      return [{ code: "unknown-option", problem: `there is no option ${quote(name)}`, remedy: rule.remedy }];
     }
-    const expected = value === undefined ? undefined : rules[name](value);
+    const expected = value === undefined ? undefined : rule(value);
     return expected ? [{ code: "bad-option", problem: `${name} is ${show(value)}, but must be ${expected}` }] : [];
   });
+}
+
+function suggestOption(name: string, rules: OptionRules): string {
+  const known = Object.keys(rules).filter((option) => typeof rules[option] === "function");
+  return suggest(optionKnownAs(name, known) ?? name, known);
 }

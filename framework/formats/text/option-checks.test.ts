@@ -38,6 +38,22 @@ for (const [make, options, message] of [
   });
 }
 
+test("an option's name in other tools leads to its name here, if the format has it", () => {
+  for (const [name, meant] of Object.entries({
+    encoding: "charset",
+    delimiter: "fieldSeparator",
+    separator: "fieldSeparator",
+    quote: "quoteCharacter",
+    skipRows: "skipFirstLines",
+    skip_footer: "skipLastLines",
+    na_values: "nullFormat",
+    bom: "byteOrderMark",
+  })) {
+    assert.deepEqual(mistakesOf(csv(Stock, { [name]: 1 })), [`there is no option "${name}". Did you mean "${meant}"?`]);
+  }
+  assert.match(mistakesOf(lines(Stock, { delimiter: "," }))[0], /Choose from/);
+});
+
 test("only compression and a charset with states keep a file from being split", () => {
   const isSplittable = (options) => codecOf(csv(Stock, options)).isSplittable;
   const positions = { fields: { qty: { from: "lineNumber" } }, onMalformedInput: "reject", skipLastLines: 1 };

@@ -1,8 +1,8 @@
 // Mistakes in options: first what kind of thing each one is, and then what they mean together.
 import { MiB } from "../../support/bytes.js";
-import { repeated } from "../../support/collections.js";
+import { mapValues, repeated } from "../../support/collections.js";
 import type { Fault } from "../../support/errors.js";
-import { aBoolean, aList, anObject, aTextList, expecting, isObject, oneOf } from "../../support/options.js";
+import { aBoolean, aList, anObject, aText, aTextList, expecting, isObject, oneOf } from "../../support/options.js";
 import { quote } from "../../support/wording.js";
 import type { Charset } from "../charsets/charset.js";
 import {
@@ -47,6 +47,17 @@ export const FIXED_FIELD_RULES = {
   trimInput: aBoolean,
   nullFormat: expecting("text, or null", (value) => value === null || typeof value === "string"),
 };
+
+export const PROPERTY_PART_RULES = {
+  ...FIXED_FIELD_RULES,
+  property: aText,
+  width: aSize,
+  align: oneOf("left", "right"),
+  pad: aMark,
+  truncate: aBoolean,
+};
+
+export const IN_LAYOUT = { remedy: "In fixed width, a property's options go in its part of layout, beside its width." };
 
 export const DELIMITED_FIELD_RULES = {
   ...FIXED_FIELD_RULES,
@@ -101,7 +112,7 @@ export const RULES: Readonly<Record<FormatName, Record<"file" | "field", OptionR
       recordLength: aSize,
       layout: aList,
     },
-    field: SOURCE_RULES,
+    field: { ...mapValues(PROPERTY_PART_RULES, () => IN_LAYOUT), ...SOURCE_RULES },
   },
 };
 

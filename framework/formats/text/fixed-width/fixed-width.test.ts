@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { Decimal, fixedWidth, model, PlainDate, t } from "../../../index.js";
+import { Decimal, fixedWidth, model, PlainDate, recordKind, t } from "../../../index.js";
 import { attempt, mistakesOf, read, write } from "../codec.fixture.js";
 
 const Entry = model("entry", { name: t.text(), amount: t.decimal().nullable(), day: t.date().nullable() });
@@ -125,6 +125,12 @@ describe("a mistake in the layout is found before any data is read", () => {
     [entries({ layout: layout.with(1, { filler: 4 }) }), /the layout lacks "name"/],
     [entries({ layout: layout.with(1, { property: "nmae", width: 4 }) }), /part 2: .*Did you mean "name"/],
     [entries({ layout: layout.with(1, { property: "name", widht: 4 }) }), /Did you mean "width"/],
+    [entries({ fields: { day: { dateFormat: "yyMMdd" } } }), /no option "dateFormat".*go in its part of layout/],
+    [entries({ fields: { day: { heading: "Day" } } }), /Choose from "from", "ignore"\.$/],
+    [
+      entries({ layout: undefined, structure: { body: recordKind(Entry, { layout, fields: { day: { pad: " " } } }) } }),
+      /^record "entry": there is no option "fields".*beside its width\.$/,
+    ],
     [entries({ charset: "UTF-16" }), /widths cannot be measured in UTF-16/],
     [entries({ lineSeparator: "none", skipFirstLines: 1 }), /the file has no lines/],
     [single(t.int(), { width: 3, truncate: true }), /only text is ever cut to fit/],

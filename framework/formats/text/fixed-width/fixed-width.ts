@@ -3,7 +3,7 @@ import type { Fault } from "../../../support/errors.js";
 import { aList, oneOf } from "../../../support/options.js";
 import { badOption } from "../../file-options.js";
 import type { Format } from "../../format.js";
-import { aSize, needless } from "../option-checks.js";
+import { aSize, IN_LAYOUT, needless } from "../option-checks.js";
 import type { FixedWidthOptions } from "../options.js";
 import type { RecordType } from "../record-type.js";
 import { plainLoop } from "../row-loop.js";
@@ -25,7 +25,11 @@ function arrangeFixedWidth(definition: Definition): Arrangement | Fault[] {
   if (faults.length > 0) return faults;
   if (options.structure) {
     return arrangeStructure(definition, options.structure, {
-      rules: { layout: aList, recordLength: settings.lineEnd === "" ? oneOf(settings.recordLength) : aSize },
+      rules: {
+        fields: IN_LAYOUT,
+        layout: aList,
+        recordLength: settings.lineEnd === "" ? oneOf(settings.recordLength) : aSize,
+      },
       fieldRules: {},
       typeOf(kind) {
         const { recordLength = settings.recordLength } = kind.options;

@@ -4,11 +4,11 @@ import { kindOf } from "../../../model/field.js";
 import { type AnyModel, namesOf } from "../../../model/model.js";
 import { repeated, sum } from "../../../support/collections.js";
 import type { Fault } from "../../../support/errors.js";
-import { aBoolean, aText, checkOptions, isObject, oneOf } from "../../../support/options.js";
+import { checkOptions, isObject } from "../../../support/options.js";
 import { plural, quote, show, suggest } from "../../../support/wording.js";
 import { badOption, type OptionRules, within } from "../../file-options.js";
 import { checkOptionKinds } from "../../values/option-kinds.js";
-import { aMark, aPrefix, aSize, checkEncodable, checkFieldSettings, FIXED_FIELD_RULES } from "../option-checks.js";
+import { aMark, aPrefix, aSize, checkEncodable, checkFieldSettings, PROPERTY_PART_RULES } from "../option-checks.js";
 import type { LayoutPart, PropertyPart } from "../options.js";
 import { overridden, type TextColumn, type TextSettings } from "../settings.js";
 
@@ -37,14 +37,7 @@ export interface FixedLayout {
 }
 
 const PART_RULES: Readonly<Record<string, OptionRules>> = {
-  property: {
-    ...FIXED_FIELD_RULES,
-    property: aText,
-    width: aSize,
-    align: oneOf("left", "right"),
-    pad: aMark,
-    truncate: aBoolean,
-  },
+  property: PROPERTY_PART_RULES,
   constant: { constant: aPrefix },
   filler: { filler: aSize, pad: aMark },
 };

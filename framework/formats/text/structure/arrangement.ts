@@ -110,10 +110,11 @@ function levelsOf(section: Section): Structure<DeclaredKind> {
 }
 
 function checkKind({ model, options }: DeclaredKind, layouts: Layouts, { settings }: Definition): Fault[] {
-  const faults = [
-    ...checkOptions(options, { ...KIND_RULES, ...layouts.rules }),
-    ...checkFieldOptions(options.fields, columnsOf(model), layouts.fieldRules, settings.dialect),
-  ];
+  const mistakes = checkOptions(options, { ...KIND_RULES, ...layouts.rules });
+  const faults =
+    mistakes.length > 0
+      ? mistakes
+      : checkFieldOptions(options.fields, columnsOf(model), layouts.fieldRules, settings.dialect);
   if (faults.length > 0) return faults;
   const { tag, counts = {}, totals = {} } = options;
   const [both] = repeated([...Object.keys(counts), ...Object.keys(totals)]);
