@@ -1,5 +1,5 @@
-import { KiB } from "../../support/bytes.js";
 import { SIGNATURE_BYTES } from "../charsets/diagnose.js";
+import { chunksOf } from "../chunks.js";
 import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
 import { checkSignature, transcoded } from "../transcoded.js";
 import { SHOWN_BYTES } from "./diagnoses.js";
@@ -87,15 +87,5 @@ export class JsonReader implements RowReader {
       if (chunk.done) scanner.isFinal = true;
       else scanner.feed(chunk.value);
     }
-  }
-}
-
-/** It asks the store for little beyond `likelyEnd`. */
-async function* chunksOf(source: ByteSource, start: number, likelyEnd: number): Chunks {
-  let extra = 16 * KiB;
-  for (let at = start; at < source.size; extra *= 4) {
-    const end = Math.min(source.size, Math.max(at, likelyEnd) + extra);
-    yield* source.read(at, end);
-    at = end;
   }
 }

@@ -1,4 +1,5 @@
 import { KiB } from "../../support/bytes.js";
+import { chunksOf } from "../chunks.js";
 import type { ByteSource } from "../format.js";
 import type { RecordScanner } from "./scanner.js";
 import type { TextSettings } from "./settings.js";
@@ -101,13 +102,4 @@ function occurrences(bytes: Buffer, token: Uint8Array): number {
   let count = 0;
   for (let at = bytes.indexOf(token); at >= 0; at = bytes.indexOf(token, at + token.length)) count++;
   return count;
-}
-
-async function* chunksOf(source: ByteSource, start: number, likelyEnd: number): AsyncGenerator<Uint8Array> {
-  let extra = 16 * KiB;
-  for (let at = start; at < source.size; extra *= 4) {
-    const end = Math.min(source.size, Math.max(at, likelyEnd) + extra);
-    yield* source.read(at, end);
-    at = end;
-  }
 }
