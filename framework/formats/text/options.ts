@@ -55,7 +55,7 @@ export interface TextOptions<R> extends LineOptions, TextFieldOptions {
   onLessInput?: Policy;
   fields?: { [K in keyof R]?: TextFieldOptions & PropertyOptions };
   /** For a file with several kinds of record. */
-  structure?: Section;
+  structure?: Section<R>;
 }
 
 export interface LinesOptions<R> extends LineOptions {
@@ -90,7 +90,7 @@ export interface FixedWidthOptions<R> extends Omit<LineOptions, "lineSeparator">
   recordLength: number;
   /** The parts of a record from left to right. With `structure`, each kind of record has its own instead. */
   layout?: readonly LayoutPart<R>[];
-  structure?: Section;
+  structure?: Section<R>;
   /** With `none`, records follow each other directly, on reading too. */
   lineSeparator?: "unix" | "windows" | "none";
   onMoreInput?: Policy;

@@ -13,8 +13,10 @@ import type { Arrangement, Definition } from "../text-format.js";
 import { checkStructure } from "./checks.js";
 import { type Control, type Kind, kindsOf, type Structure, type TagTest } from "./levels.js";
 import { StructureReader } from "./reader.js";
-import { DeclaredKind, type RecordKind, type Section } from "./record-kind.js";
+import { DeclaredKind, type Section } from "./record-kind.js";
 import { StructureWriter } from "./writer.js";
+
+type AnySection = Section<Record<string, unknown>>;
 
 /** How a format lays out one kind of record. */
 export interface Layouts {
@@ -49,7 +51,7 @@ const KIND_RULES = {
   when: aMapTo("text, numbers or booleans", (value) => ["string", "number", "boolean"].includes(typeof value)),
 };
 
-export function arrangeStructure(definition: Definition, file: Section, layouts: Layouts): Arrangement | Fault[] {
+export function arrangeStructure(definition: Definition, file: AnySection, layouts: Layouts): Arrangement | Fault[] {
   const { settings } = definition;
   const misshapen = within("structure", checkSection(file));
   if (misshapen.length > 0) return misshapen;
@@ -86,12 +88,12 @@ export function arrangeStructure(definition: Definition, file: Section, layouts:
 const inKind = ({ name }: { name: string }, faults: readonly Fault[]): Fault[] =>
   within(`record ${quote(name)}`, faults);
 
-const listOf = (kinds: RecordKind | readonly RecordKind[] | undefined): DeclaredKind[] =>
-  [kinds ?? []].flat() as DeclaredKind[];
+const listOf = (kinds: AnySection["body"] | undefined): DeclaredKind[] => [kinds ?? []].flat() as DeclaredKind[];
 
-const innerSection = ({ body }: Section): Section | undefined => (isKinds(body) ? undefined : (body as Section));
+const innerSection = ({ body }: AnySection): AnySection | undefined =>
+  isKinds(body) ? undefined : (body as AnySection);
 
-function checkSection(section: Section): Fault[] {
+function checkSection(section: AnySection): Fault[] {
   if (section instanceof DeclaredKind)
     return [badOption("it is a kind of record, not a section", "Write { body: kind }.")];
   const faults = checkOptions(section, SECTION_RULES);
@@ -102,9 +104,9 @@ function checkSection(section: Section): Fault[] {
   return inner ? checkSection(inner) : [];
 }
 
-function levelsOf(section: Section): Structure<DeclaredKind> {
+function levelsOf(section: AnySection): Structure<DeclaredKind> {
   const inner = innerSection(section);
-  const { levels, details } = inner ? levelsOf(inner) : { levels: [], details: listOf(section.body as RecordKind) };
+  const { levels, details } = inner ? levelsOf(inner) : { levels: [], details: listOf(section.body) };
   const level = { headers: listOf(section.header), trailers: listOf(section.trailer), by: section.by ?? [] };
   return { levels: [level, ...levels], details };
 }

@@ -13,14 +13,14 @@ describe("a missing count or total fails the check", () => {
     const structure = { body: recordKind(Qty, { tag: "D" }), trailer: recordKind(Foot, controls) };
 
     test(`in a trailer, where it is ${what}`, async () => {
-      for (const [trailer, field, options] of [
-        ["T,,", "count"],
-        ["T,1,", "total"],
-        ["T,x,y", "count", IGNORING],
-        ["T", "count", IGNORING],
-        ["T,1,", "total", { onMalformedInput: "reject" }],
+      for (const [text, field, options] of [
+        ["D,5\nT,,", "count"],
+        ["D,5\nT,1,", "total"],
+        ["D,5\nT,x,y", "count", IGNORING],
+        ["D,5\nT", "count", IGNORING],
+        ["D,5\nT,1,", "total", { onMalformedInput: "reject" }],
       ]) {
-        const { fault } = await attempt(csv(Qty, { ...options, structure }), `D,5\n${trailer}\n`);
+        const { fault } = await attempt(csv(Qty, { ...options, structure }), text);
         assert.deepEqual([fault.code, fault.at.line, fault.at.field], ["missing-control", 2, field]);
         assert.doesNotMatch(JSON.stringify(fault), /nullable/);
       }
@@ -42,7 +42,7 @@ describe("a missing count or total fails the check", () => {
   });
 });
 
-describe("records that share a property", () => {
+describe("records that share a property must agree", () => {
   const Shop = model("shop", { shop: t.text().nullable() });
   const Sale = model("sale", { ...Shop.fields, ...Qty.fields });
   const [header, trailer, end] = ["H", "T", "E"].map((tag) => recordKind(Shop, { tag }));
@@ -55,7 +55,7 @@ describe("records that share a property", () => {
     ["a detail and a trailer", Sale, { body: { body: full, trailer } }, "D,a,1 T,a D,b,1 T,b", "D,a,1 T,b", 2],
     ["a group and its file", Sale, { body: { header, body: plain }, trailer: end }, "H,a H,a E,a", "H,a H,a E,b", 3],
   ]) {
-    test(`must agree: ${what}`, async () => {
+    test(what, async () => {
       const faultIn = async (text) => (await attempt(csv(rows, { structure }), text.replaceAll(" ", "\n"))).fault;
       assert.equal(await faultIn(sound), undefined);
       const { code, at, problem } = await faultIn(damaged);
@@ -64,7 +64,7 @@ describe("records that share a property", () => {
     });
   }
 
-  test("must agree with a detail's when", async () => {
+  test("also with a detail's when", async () => {
     const format = csv(Sale, { structure: { header, body: recordKind(Qty, { tag: "D", when: { shop: "a" } }) } });
     assert.deepEqual(await read(format, "H,a\nD,1"), [{ shop: "a", qty: 1 }]);
     await assert.rejects(read(format, "H,b\nD,1"), /gives it as "b", but .* is for "a"/);
@@ -96,7 +96,7 @@ describe("records that share a property", () => {
     await assert.rejects(read(format, text.replace("east", "west")), /field name/);
   });
 
-  test("cannot be written from defaults that differ", () => {
+  test("so their defaults cannot differ", () => {
     const [first, last] = ["H", "T"].map((tag) => recordKind(Shop, { tag, defaults: { shop: tag } }));
     const format = csv(Qty, { structure: { header: first, body: plain, trailer: last } });
     assert.match(mistakesOf(format, "write")[0], /share "shop", but their defaults differ/);
