@@ -26,6 +26,9 @@ for (const [make, options, message] of [
   [csv, { fields: { sku: { ignore: true } } }, /"sku" is ignored, and so read as null/],
   [tabular, { escapeSequence: { t: "\t" } }, /escapeCharacter is not/],
   [tabular, { escapeCharacter: "\\", quoteStyle: "always" }, /this format has no quotes/],
+  [csv, { commentPrefix: '"' }, /starts with the quote, so rows would be taken for comments/],
+  [tabular, { commentPrefix: ["#", "'#"], quoteCharacter: "'" }, /"'#" starts with the quote/],
+  [tabular, { commentPrefix: "a\\", escapeCharacter: "\\" }, /holds the escape/],
   [lines, {}, /one text property must hold the line, but the model has "sku", "qty"/],
 ]) {
   test(`${make.name} refuses ${JSON.stringify(options)}`, () => {
@@ -34,6 +37,22 @@ for (const [make, options, message] of [
     assert.match(mistakes[0], message);
   });
 }
+
+test("an option's name in other tools leads to its name here, if the format has it", () => {
+  for (const [name, meant] of Object.entries({
+    encoding: "charset",
+    delimiter: "fieldSeparator",
+    separator: "fieldSeparator",
+    quote: "quoteCharacter",
+    skipRows: "skipFirstLines",
+    skip_footer: "skipLastLines",
+    na_values: "nullFormat",
+    bom: "byteOrderMark",
+  })) {
+    assert.deepEqual(mistakesOf(csv(Stock, { [name]: 1 })), [`there is no option "${name}". Did you mean "${meant}"?`]);
+  }
+  assert.match(mistakesOf(lines(Stock, { delimiter: "," }))[0], /Choose from/);
+});
 
 test("only compression and a charset with states keep a file from being split", () => {
   const isSplittable = (options) => codecOf(csv(Stock, options)).isSplittable;

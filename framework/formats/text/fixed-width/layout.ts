@@ -4,10 +4,11 @@ import { kindOf } from "../../../model/field.js";
 import { type AnyModel, namesOf } from "../../../model/model.js";
 import { repeated, sum } from "../../../support/collections.js";
 import type { Fault } from "../../../support/errors.js";
-import { aBoolean, aText, checkOptions, isObject, oneOf } from "../../../support/options.js";
+import { checkOptions, isObject } from "../../../support/options.js";
 import { plural, quote, show, suggest } from "../../../support/wording.js";
 import { badOption, type OptionRules, within } from "../../file-options.js";
-import { aMark, aPrefix, aSize, checkEncodable, checkFieldSettings, FIXED_FIELD_RULES } from "../option-checks.js";
+import { checkOptionKinds } from "../../values/option-kinds.js";
+import { aMark, aPrefix, aSize, checkEncodable, checkFieldSettings, PROPERTY_PART_RULES } from "../option-checks.js";
 import type { LayoutPart, PropertyPart } from "../options.js";
 import { overridden, type TextColumn, type TextSettings } from "../settings.js";
 
@@ -36,14 +37,7 @@ export interface FixedLayout {
 }
 
 const PART_RULES: Readonly<Record<string, OptionRules>> = {
-  property: {
-    ...FIXED_FIELD_RULES,
-    property: aText,
-    width: aSize,
-    align: oneOf("left", "right"),
-    pad: aMark,
-    truncate: aBoolean,
-  },
+  property: PROPERTY_PART_RULES,
   constant: { constant: aPrefix },
   filler: { filler: aSize, pad: aMark },
 };
@@ -129,10 +123,9 @@ function checkPart(part: unknown, properties: readonly TextColumn[], { charset }
     return [{ code: "unknown-property", problem: `it names ${quote(property)}`, remedy: suggest(property, names) }];
   }
   if (kind === "property" && width === undefined) return [badOption("it has no width", "Give its width in bytes.")];
-  return checkEncodable(
-    [constant, pad].filter((text) => typeof text === "string"),
-    charset,
-  );
+  const column = properties.find(({ name }) => name === property);
+  const texts = [constant, pad].filter((text) => typeof text === "string");
+  return [...(column ? checkOptionKinds(column.type, part) : []), ...checkEncodable(texts, charset)];
 }
 
 function checkPadding(column: FixedColumn): Fault[] {

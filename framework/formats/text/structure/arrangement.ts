@@ -1,6 +1,7 @@
 // From the option `structure` to its levels.
-import { columnsOf } from "../../../model/model.js";
+import { columnsOf, modelOf } from "../../../model/model.js";
 import type { Value } from "../../../model/value-types.js";
+import { repeated } from "../../../support/collections.js";
 import type { Fault } from "../../../support/errors.js";
 import { anObject, aTextList, checkOptions, expecting, isObject } from "../../../support/options.js";
 import { quote } from "../../../support/wording.js";
@@ -12,8 +13,10 @@ import type { Arrangement, Definition } from "../text-format.js";
 import { checkStructure } from "./checks.js";
 import { type Control, type Kind, kindsOf, type Structure, type TagTest } from "./levels.js";
 import { StructureReader } from "./reader.js";
-import { DeclaredKind, type RecordKind, type Section } from "./record-kind.js";
+import { DeclaredKind, type Section } from "./record-kind.js";
 import { StructureWriter } from "./writer.js";
+
+type AnySection = Section<Record<string, unknown>>;
 
 /** How a format lays out one kind of record. */
 export interface Layouts {
@@ -48,7 +51,7 @@ const KIND_RULES = {
   when: aMapTo("text, numbers or booleans", (value) => ["string", "number", "boolean"].includes(typeof value)),
 };
 
-export function arrangeStructure(definition: Definition, file: Section, layouts: Layouts): Arrangement | Fault[] {
+export function arrangeStructure(definition: Definition, file: AnySection, layouts: Layouts): Arrangement | Fault[] {
   const { settings } = definition;
   const misshapen = within("structure", checkSection(file));
   if (misshapen.length > 0) return misshapen;
@@ -58,7 +61,7 @@ export function arrangeStructure(definition: Definition, file: Section, layouts:
 
   const widest = Math.max(...kindsOf(declared).map(({ model }) => columnsOf(model).length));
   const resolve = (kinds: readonly DeclaredKind[]): Kind[] =>
-    kinds.map((kind) => kindOf(kind, layouts.typeOf(kind, widest)));
+    kinds.map((kind) => kindOf(kind, layouts.typeOf(withNullableControls(kind), widest)));
   const structure: Structure = {
     levels: declared.levels.map(({ headers, trailers, by }) => ({
       headers: resolve(headers),
@@ -85,12 +88,12 @@ export function arrangeStructure(definition: Definition, file: Section, layouts:
 const inKind = ({ name }: { name: string }, faults: readonly Fault[]): Fault[] =>
   within(`record ${quote(name)}`, faults);
 
-const listOf = (kinds: RecordKind | readonly RecordKind[] | undefined): DeclaredKind[] =>
-  [kinds ?? []].flat() as DeclaredKind[];
+const listOf = (kinds: AnySection["body"] | undefined): DeclaredKind[] => [kinds ?? []].flat() as DeclaredKind[];
 
-const innerSection = ({ body }: Section): Section | undefined => (isKinds(body) ? undefined : (body as Section));
+const innerSection = ({ body }: AnySection): AnySection | undefined =>
+  isKinds(body) ? undefined : (body as AnySection);
 
-function checkSection(section: Section): Fault[] {
+function checkSection(section: AnySection): Fault[] {
   if (section instanceof DeclaredKind)
     return [badOption("it is a kind of record, not a section", "Write { body: kind }.")];
   const faults = checkOptions(section, SECTION_RULES);
@@ -101,22 +104,35 @@ function checkSection(section: Section): Fault[] {
   return inner ? checkSection(inner) : [];
 }
 
-function levelsOf(section: Section): Structure<DeclaredKind> {
+function levelsOf(section: AnySection): Structure<DeclaredKind> {
   const inner = innerSection(section);
-  const { levels, details } = inner ? levelsOf(inner) : { levels: [], details: listOf(section.body as RecordKind) };
+  const { levels, details } = inner ? levelsOf(inner) : { levels: [], details: listOf(section.body) };
   const level = { headers: listOf(section.header), trailers: listOf(section.trailer), by: section.by ?? [] };
   return { levels: [level, ...levels], details };
 }
 
 function checkKind({ model, options }: DeclaredKind, layouts: Layouts, { settings }: Definition): Fault[] {
-  const faults = [
-    ...checkOptions(options, { ...KIND_RULES, ...layouts.rules }),
-    ...checkFieldOptions(options.fields, columnsOf(model), layouts.fieldRules),
-  ];
-  if (faults.length > 0 || options.tag === undefined) return faults;
-  const { tag } = options;
+  const mistakes = checkOptions(options, { ...KIND_RULES, ...layouts.rules });
+  const faults =
+    mistakes.length > 0
+      ? mistakes
+      : checkFieldOptions(options.fields, columnsOf(model), layouts.fieldRules, settings.dialect);
+  if (faults.length > 0) return faults;
+  const { tag, counts = {}, totals = {} } = options;
+  const [both] = repeated([...Object.keys(counts), ...Object.keys(totals)]);
+  if (both !== undefined) return [badOption(`${quote(both)} is in both counts and totals`, "Keep one.")];
+  if (tag === undefined) return [];
   const isComment = settings.commentPrefixes.some((prefix) => tag.startsWith(prefix));
   return isComment ? [badOption(`the tag ${quote(tag)} starts a comment`)] : checkEncodable([tag], settings.charset);
+}
+
+/** So that a missing figure reaches the check that refuses it, and is not met with the advice to make it nullable. */
+function withNullableControls({ model, options }: DeclaredKind): DeclaredKind {
+  const controls = Object.keys({ ...options.counts, ...options.totals });
+  const columns = columnsOf(model).map((column) =>
+    controls.includes(column.name) ? { ...column, nullable: true } : column,
+  );
+  return new DeclaredKind(modelOf(model.name, columns), options);
 }
 
 function kindOf({ model, options }: DeclaredKind, type: RecordType): Kind {
