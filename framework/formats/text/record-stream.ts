@@ -1,7 +1,6 @@
 import { KiB } from "../../support/bytes.js";
 import { CTRL_Z } from "../ascii.js";
 import { chunksOf } from "../chunks.js";
-import type { ByteSource } from "../format.js";
 import type { Shortened } from "./last-lines.js";
 import type { RecordScanner } from "./scanner.js";
 import type { TextSettings } from "./settings.js";
