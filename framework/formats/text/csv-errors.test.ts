@@ -127,3 +127,14 @@ test("the search for a header gives up after 100 lines", async () => {
   assert.equal((await read(stock, `${"title\n".repeat(100)}sku,qty\nA1,5`)).length, 1);
   assert.equal((await readSpan(readerOf(stock), sourceOf(`${"title\n".repeat(101)}sku,qty`))).fault.code, "no-header");
 });
+
+test("an empty file is a warning where a header is due, and nowhere else", async () => {
+  const Row = model("row", { id: t.int() });
+  const codes = async (content, options) =>
+    (await attempt(csv(Row, options), content)).warnings.map(({ code }) => code);
+  assert.deepEqual(await codes(""), ["empty-file"]);
+  assert.deepEqual(await codes("\ufeff\r\n", { header: "force" }), ["empty-file"]);
+  assert.deepEqual(await codes("id\r\n"), []);
+  assert.deepEqual(await codes("", { header: "auto" }), []);
+  assert.deepEqual(await codes("", { header: "force", dialect: "asakusa" }), []);
+});

@@ -173,9 +173,14 @@ export class HeaderReader {
     throw records.error(nearest.fault, undefined, nearest.line);
   }
 
-  /** Only a file with nothing in it can do without the header that its format demands. */
+  /** Only a file with nothing in it can do without the header that its format demands. A failed export leaves one. */
   private withoutRecords(stream: RecordStream): Layout {
     if (stream.hasSkippedText) throw this.records.fileError(diagnoseSkippedHeader(this.settings));
+    const { context, file } = this.records;
+    const problem = "the file is empty, without even a header, so it gives no rows";
+    const remedy = "If that must fail the run, test the count with checkTotals.";
+    if (this.isReporting && this.settings.dialect === "sumida")
+      context.warn(() => ({ code: "empty-file", at: { file }, problem, remedy }));
     return this.inOrder.layout;
   }
 
