@@ -1,4 +1,4 @@
-import { list, quote, suggest } from "../../framework/support/wording.js";
+import { figure, list, quote, suggest } from "../../framework/support/wording.js";
 import { type Diagnostics, formatPosition } from "./diagnostics.js";
 import { resolveJoin } from "./joins.js";
 import { componentsOf } from "./order.js";
@@ -21,7 +21,7 @@ export function resolve(models: readonly ModelSyntax[], diagnostics: Diagnostics
     if (!sources.every(({ text }) => schemas.has(text))) continue;
     for (const { text } of sources) total += sizes.get(text) as number;
     if (total > MAX_INHERITED) {
-      const most = MAX_INHERITED.toLocaleString("en-US");
+      const most = figure(MAX_INHERITED);
       const problem = `the models take more than ${most} members, attributes and targets from each other`;
       diagnostics.error(syntax.name.at, "too-large", problem);
       break;

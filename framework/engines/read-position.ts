@@ -1,18 +1,16 @@
 import type { Split } from "../directio/inputs.js";
-import type { Counts, Extent } from "../formats/format.js";
+import { type Extent, NO_COUNTS } from "../formats/format.js";
 import type { Incidents, TaskResult } from "../runtime/task.js";
 import type { Fault } from "../support/errors.js";
-
-const NOTHING: Counts = { lines: 0, records: 0 };
 
 /** How far the splits of an input, taken in their order, have come in the file at hand. */
 export class ReadPosition {
   private offset = 0;
-  private before = NOTHING;
+  private before = NO_COUNTS;
 
   /** Call it with each split in turn, and then `leave` with what was read of it. */
   enter({ start }: Split): void {
-    if (start === 0) [this.offset, this.before] = [0, NOTHING];
+    if (start === 0) [this.offset, this.before] = [0, NO_COUNTS];
   }
 
   leave({ end, lines, records }: Extent): void {

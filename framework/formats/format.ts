@@ -75,6 +75,8 @@ export interface Counts {
   readonly records: number;
 }
 
+export const NO_COUNTS: Counts = { lines: 0, records: 0 };
+
 /** What a reader took a span to be. A guess was right if its `start` is the `end` of the span before. */
 export interface Extent extends Counts {
   readonly start: number;

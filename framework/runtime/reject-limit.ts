@@ -1,6 +1,6 @@
 import type { InputSpec } from "../dsl/spec.js";
 import { type Fault, formatFault, SumidaError } from "../support/errors.js";
-import { plural, quote } from "../support/wording.js";
+import { figure, plural, quote } from "../support/wording.js";
 
 /** It does not say by how much, since reading stops there. `first` are the input's first rejects. */
 export function checkRejectCount(
@@ -20,7 +20,7 @@ export function checkRejectShare(
   first: readonly Fault[],
 ): void {
   if (share === undefined || rejected === 0 || rejected / read <= share) return;
-  const part = `${rejected.toLocaleString("en-US")} of ${plural(read, "record")}`;
+  const part = `${figure(rejected)} of ${plural(read, "record")}`;
   const limit = share.toLocaleString("en-US", { style: "percent", maximumSignificantDigits: 15 });
   throw overLimit(`the input ${quote(name)} rejected ${part}, more than its limit of ${limit}`, first);
 }

@@ -6,13 +6,6 @@ export const wide = new BigInt64Array(1);
 export const halves = new Int32Array(wide.buffer);
 export const double = new Float64Array(wide.buffer);
 
-/** For a safe integer. */
-export function bigintOf(value: number): bigint {
-  halves[0] = value;
-  halves[1] = Math.floor(value / 2 ** 32);
-  return wide[0];
-}
-
 /** For a bigint of 64 bits. Beyond the safe integers the result is rounded. */
 export function numberOf(value: bigint): number {
   wide[0] = value;

@@ -1,7 +1,7 @@
 import type { ByteStream } from "./charset.js";
 
 /** Where a decoder puts its characters, as UTF-8. */
-export class Utf8Output {
+class Utf8Output {
   bytes = new Uint8Array(0);
   length = 0;
 

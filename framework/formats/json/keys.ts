@@ -4,7 +4,7 @@ import { isQuote, type Tokens } from "./tokens.js";
 
 /** In place of a field's index: the key names none, or it names an ignored property. */
 export const UNKNOWN = -1;
-export const IGNORED = -2;
+const IGNORED = -2;
 
 /** Files whose keys are data must not fill the memory. */
 const MOST_KEPT = 4096;

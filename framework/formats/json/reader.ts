@@ -1,6 +1,15 @@
 import { SIGNATURE_BYTES } from "../charsets/diagnose.js";
 import { chunksOf } from "../chunks.js";
-import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
+import {
+  type ByteSource,
+  type Counts,
+  type Extent,
+  NO_COUNTS,
+  type ReadContext,
+  type RowBatch,
+  type RowReader,
+  type Span,
+} from "../format.js";
 import { checkSignature, transcoded } from "../transcoded.js";
 import { SHOWN_BYTES } from "./diagnoses.js";
 import { Records } from "./records.js";
@@ -39,7 +48,7 @@ export class JsonReader implements RowReader {
   async *read(file: ByteSource, span: Span): AsyncGenerator<RowBatch> {
     const { scanner, settings, batch } = this;
     const source = transcoded(file, settings.charset);
-    const { lines, records } = span.before ?? { lines: 0, records: 0 };
+    const { lines, records } = span.before ?? NO_COUNTS;
     const isGuess = !span.isAligned && span.start > 0;
     // One byte early, so that a guess sees the LF before a line that starts the span.
     const start = isGuess ? span.start - 1 : span.start;

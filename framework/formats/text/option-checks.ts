@@ -41,7 +41,7 @@ const POLICY_RULES = { onMalformedInput: aReadPolicy, onUnmappableOutput: aWrite
 const SHAPE_RULES = { onMoreInput: aReadPolicy, onLessInput: aReadPolicy, structure: anObject };
 const SOURCE_RULES = { from: PROPERTY_RULES.from, ignore: PROPERTY_RULES.ignore };
 
-export const FIXED_FIELD_RULES = {
+const FIXED_FIELD_RULES = {
   ...VALUE_RULES,
   ...POLICY_RULES,
   trimInput: aBoolean,

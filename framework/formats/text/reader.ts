@@ -1,5 +1,13 @@
 import { diagnoseUtf8, SAMPLE_BYTES, SIGNATURE_BYTES } from "../charsets/diagnose.js";
-import type { ByteSource, Counts, Extent, ReadContext, RowBatch, RowReader, Span } from "../format.js";
+import {
+  type ByteSource,
+  type Extent,
+  NO_COUNTS,
+  type ReadContext,
+  type RowBatch,
+  type RowReader,
+  type Span,
+} from "../format.js";
 import { BYTE_ORDER_MARK, checkSignature, transcoded } from "../transcoded.js";
 import type { Widths } from "./cells.js";
 import { diagnoseTooFewLines } from "./diagnoses.js";
@@ -21,15 +29,13 @@ export interface Body {
 /** Reads past a file's header, if the format has one. Only the file's first span reports what it finds there. */
 export type BodyOpener = (stream: RecordStream, isFirstSpan: boolean) => Body | Promise<Body>;
 
-const NOTHING: Counts = { lines: 0, records: 0 };
-
 /** Reads a span of a text file. Each span reads the file's header for itself, so tasks need nothing from each other. */
 export class TextReader implements RowReader {
   private readonly scanner: RecordScanner;
   private readonly records: Records;
   private readonly openBody: BodyOpener;
   private start: number | undefined;
-  private before = NOTHING;
+  private before = NO_COUNTS;
 
   constructor(
     private readonly settings: TextSettings,
@@ -60,7 +66,7 @@ export class TextReader implements RowReader {
     const { scanner, records, settings } = this;
     const isFirst = span.start === 0;
     this.start = scanner.widths = undefined;
-    this.before = (!isFirst && span.before) || NOTHING;
+    this.before = (!isFirst && span.before) || NO_COUNTS;
     records.file = file.name;
     const source = await withoutLastLines(transcoded(file, settings.charset, settings.dialect === "sumida"), settings);
     const end = source.size === Infinity ? Infinity : span.end;

@@ -223,7 +223,6 @@ export class RecordScanner extends Window {
     this.starts[record] = this.at;
     this.ends[record] = end;
     this.lines[record] = this.line;
-
     this.firstCells[record + 1] = nextCell;
     this.line += 1 + lineEnds;
     this.at = Math.min(next, this.length);

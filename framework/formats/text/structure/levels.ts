@@ -28,7 +28,7 @@ export interface Structure<K = Kind> {
 }
 
 export const headersOf = <K>({ levels }: Structure<K>): K[] => levels.flatMap((level) => level.headers);
-export const trailersOf = <K>({ levels }: Structure<K>): K[] => levels.flatMap((level) => level.trailers);
+const trailersOf = <K>({ levels }: Structure<K>): K[] => levels.flatMap((level) => level.trailers);
 export const kindsOf = <K>(structure: Structure<K>): K[] => [
   ...headersOf(structure),
   ...structure.details,
