@@ -48,7 +48,7 @@ export async function sumida(t, files, args, { env, shell = ":", started } = {})
 }
 
 /** Without the launcher's own records and locks. */
-export const withoutState = (files) =>
+const withoutState = (files) =>
   Object.fromEntries(Object.entries(files).filter(([path]) => !path.startsWith(".sumida/")));
 
 export const run = (t, files, args = [], options = {}) =>

@@ -45,7 +45,7 @@ export function withPair(pair: string, earlier: GivenArguments = []): GivenArgum
   return [...earlier, [pair.slice(0, equals), pair.slice(equals + 1)]];
 }
 
-export const withAnother = (word: string, earlier: readonly string[] = []): string[] => [...earlier, word];
+const withAnother = (word: string, earlier: readonly string[] = []): string[] => [...earlier, word];
 
 export const BATCH = "the id of a batch of this project, or the path of a module that default-exports one";
 

@@ -40,7 +40,7 @@ export function handOverInto({ id, inputs }: Operator, input: number): Exchange 
   return { id: exchangeId(id, input), operator: id, columns: inputs[input].columns, group: [], order: [] };
 }
 
-export const namingOf = ({ spec }: OperatorOf<"output">): Naming => outputPatternOf(spec.target.location).naming;
+const namingOf = ({ spec }: OperatorOf<"output">): Naming => outputPatternOf(spec.target.location).naming;
 
 /** Whether the tasks that make an output's rows can write them as they come. */
 export function writesDirectly(output: OperatorOf<"output">): boolean {

@@ -110,7 +110,7 @@ function resultColumns(input: Port, aggregates: readonly NamedAggregate[], isTot
 }
 
 /** Narrow values are widened before they are added. */
-export function sumType(type: FieldType): FieldType {
+function sumType(type: FieldType): FieldType {
   if (type === "int8" || type === "int16" || type === "int32") return "int";
   return type === "float" ? "double" : type;
 }

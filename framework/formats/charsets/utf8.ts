@@ -36,7 +36,7 @@ const readLongText = (view: DataView, start: number, end: number): string | unde
   decodeUtf8(Buffer.from(view.buffer, view.byteOffset + start, end - start));
 
 /** `undefined` for bytes that are not UTF-8. */
-export const decodeUtf8 = (bytes: Buffer): string | undefined => (isUtf8(bytes) ? bytes.toString() : undefined);
+const decodeUtf8 = (bytes: Buffer): string | undefined => (isUtf8(bytes) ? bytes.toString() : undefined);
 
 /** For a column that nobody reads: true if it is surely UTF-8. */
 export function isText(view: DataView, start: number, end: number): boolean {

@@ -4,7 +4,7 @@ import { runFiles } from "../../jobflow.fixture.js";
 import { isThorough } from "./crashes.fixture.js";
 import { assertSafeToSee, everything, fill, NEW, night, OLD, ROWS, readNext, visible } from "./night.fixture.js";
 
-export const runNight = (sources) => runFiles(night, { sources });
+const runNight = (sources) => runFiles(night, { sources });
 
 /**
  * A drill's `ground` has:
@@ -42,7 +42,7 @@ const during = (what, work) =>
   });
 
 /** Crashes a night at every `step`th moment. Gives the moments, by the output that they came to. */
-export async function drillCommit(ground, step = 1) {
+async function drillCommit(ground, step = 1) {
   const moments = { old: [], new: [] };
   for (let moment = 0, round = 0; ; moment += step, round++) {
     const settings = await crashedAt(ground, moment);
@@ -54,7 +54,7 @@ export async function drillCommit(ground, step = 1) {
 }
 
 /** Crashes a night at `first`, and then the reader that repairs it at every `step`th moment. */
-export async function drillRepair(ground, first, step = 1) {
+async function drillRepair(ground, first, step = 1) {
   let crashes = 0;
   for (let moment = 0; ; moment += step, crashes++) {
     const settings = await crashedAt(ground, first);
