@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { chmodSync, readFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { folderWith } from "../../../framework/filesystems/folder.fixture.js";
@@ -37,9 +37,13 @@ test("a master must be reachable, and have a port and the Spark engine", async (
   await once(server, "listening");
   const closed = `spark://127.0.0.1:${server.address().port}`;
   await once(server.close(), "close");
+  const page = createServer().listen(0, "127.0.0.1");
+  await once(page, "listening");
+  t.after(() => page.close());
   const env = sparkThat(t, "exit 9");
   for (const [args, status, message] of [
     [[...SPARK, "--master", closed], 1, /cannot reach the Spark master \S+ ECONNREFUSED\. Check that it is running/],
+    [[...SPARK, "--master", `spark://127.0.0.1:${page.address().port}`], 1, /that is a web server's port/],
     [[...SPARK, "--master", "spark://127.0.0.1"], 2, /must have a host and a port/],
     [["--master", closed], 2, /the engine is the local one\. Add --engine spark/],
   ])
@@ -68,6 +72,11 @@ test("a profile's settings reach spark-submit, the secret ones by its input, and
   assert.match(args, /--conf spark\.executor\.cores=4 --queue night --master yarn /);
   assert.doesNotMatch(args, /hunter2/);
   assert.equal(input, `settings ${btoa("spark.authenticate.secret")} ${btoa("hunter2")}\n`);
+});
+
+test("spark-submit gets a locale for Japanese paths, and its usage does not hide its complaint", async (t) => {
+  const spark = sparkThat(t, 'echo "Unrecognized in $LC_ALL"; for n in 1 2 3 4 5; do echo "Usage: $n"; done; exit 1');
+  assertRefused(await run(t, copying(), SPARK, { env: { ...spark, LC_ALL: "C" } }), 1, /Unrecognized in C\.UTF-8/);
 });
 
 test("a signal is heard while Spark is still starting", async (t) => {

@@ -3,14 +3,15 @@ import { appendFileSync } from "node:fs";
 import type { SumidaError } from "../../support/errors.js";
 import { driverBroke, driverEnded } from "./failures.js";
 import type { SparkOptions } from "./options.js";
-import { secretSettings, submitArguments } from "./submit.js";
+import { secretSettings, submitArguments, submitEnvironment } from "./submit.js";
 
 const PREFIX = "sumida: ";
 /** From asking it to end to killing it. */
 const GRACE_MS = 20_000;
 const SHOWN_LINES = 5;
 /** Lines of its log that would not explain its end. */
-const CHATTER = /^(\s|$|Picked up |WARNING: Using incubator|Using Spark's default log4j)|^\S+ \S+ (INFO|WARN) /;
+const CHATTER =
+  /^(\s|$|Picked up |Usage: |Options:|WARNING: Using incubator|Using Spark's default log4j)|^\S+ \S+ (INFO|WARN) /;
 
 /** Bytes go as Base64. */
 export type Word = string | number | Buffer;
@@ -34,7 +35,7 @@ export class DriverProcess {
     const { spawn } = process.getBuiltinModule("node:child_process");
     const { createInterface } = process.getBuiltinModule("node:readline");
     // In a process group of its own, Ctrl-C reaches it only by way of the launcher.
-    this.child = spawn(program, submitArguments(options), { detached: true });
+    this.child = spawn(program, submitArguments(options), { detached: true, env: submitEnvironment(process.env) });
     this.child.stdin.on("error", () => {});
     createInterface(this.child.stdout).on("line", (line) => this.hear(line));
     createInterface(this.child.stderr).on("line", (line) => this.note(line));

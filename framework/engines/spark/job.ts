@@ -43,7 +43,7 @@ export class Job {
       const reply = this.replies.get(partition);
       if (!reply) throw this.failure;
       this.replies.delete(partition);
-      for (const [stream, text] of reply.printed) process[stream].write(text);
+      for (const [stream, bytes] of reply.printed) process[stream].write(bytes);
       yield reply.result;
     }
     await this.ended;

@@ -21,7 +21,7 @@ export interface TaskParcel {
   readonly task: Task;
 }
 
-export type Printed = readonly [stream: "stdout" | "stderr", text: string];
+export type Printed = readonly [stream: "stdout" | "stderr", bytes: Uint8Array];
 
 export interface Reply {
   readonly result: TaskResult;

@@ -9,6 +9,9 @@ import type { SparkOptions } from "./options.js";
 /** The settings that Spark hides on its pages. They are kept off the command line. */
 const SECRET_SETTING = /secret|password|token|access[.]?key/i;
 const CONNECT_MS = 10_000;
+/** To a master this begins a message, so it waits in silence. The server of its web page refuses it at once. */
+const GREETING = Buffer.from("\0\0\0\0\0\0\r\n");
+const SILENCE_MS = 300;
 
 export function findSparkSubmit({ SPARK_HOME, PATH = "" }: NodeJS.ProcessEnv): string {
   const folders = SPARK_HOME ? [join(SPARK_HOME, "bin")] : PATH.split(delimiter).filter(Boolean);
@@ -50,11 +53,12 @@ function knock({ hostname, port }: URL): Promise<void> {
   const { connect } = process.getBuiltinModule("node:net");
   return new Promise((resolve, reject) => {
     const socket = connect({ host: hostname.replace(/^\[|\]$/g, ""), port: Number(port), timeout: CONNECT_MS });
-    socket.on("timeout", () => socket.destroy(new Error("it does not answer"))).on("error", reject);
-    socket.on("connect", () => {
-      socket.destroy();
-      resolve();
-    });
+    socket.on("timeout", () => socket.destroy(socket.connecting ? new Error("it does not answer") : undefined));
+    socket.on("connect", () => socket.setTimeout(SILENCE_MS).write(GREETING));
+    socket.on("data", (answer) =>
+      socket.destroy(answer.includes("HTTP/") ? new Error("that is a web server's port") : undefined),
+    );
+    socket.on("error", reject).on("close", () => resolve());
   });
 }
 
@@ -71,6 +75,12 @@ export function submitArguments({ name, master, conf, submit, node, log }: Spark
     ...["--deploy-mode", "client", "--class", "org.codehaus.janino.SimpleCompiler", "spark-internal"],
     ...[join(driver, "Bootstrap.java"), "Bootstrap", driver, runtime, node],
   ];
+}
+
+/** In the C locale, as under cron, Java can open no path that is not ASCII. */
+export function submitEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const locale = env.LC_ALL || env.LC_CTYPE || env.LANG || "C";
+  return ["C", "POSIX"].includes(locale) ? { ...env, LC_ALL: "C.UTF-8" } : env;
 }
 
 export const secretSettings = ({ conf }: SparkOptions): [string, string][] =>
