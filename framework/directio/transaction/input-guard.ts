@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Entry } from "../../filesystems/filesystem.js";
+import { storageError } from "../../filesystems/filesystem.js";
 import { isLocal, showPath } from "../../filesystems/store.js";
 import { mapAtOnce } from "../../support/at-once.js";
 import { SumidaError } from "../../support/errors.js";
@@ -7,34 +7,49 @@ import { quote } from "../../support/wording.js";
 import type { FoundInput } from "../input-files.js";
 import type { Changes } from "./changes.js";
 
-/** Refuses changes to the files that the jobflow reads, unless they are meant. */
+interface ReadFile {
+  readonly input: string;
+  readonly version: string;
+}
+
+/** Refuses changes to the files that the jobflow reads, unless they are meant, and the files are still as they were read. */
 export class InputGuard {
-  private readonly inputOf = new Map<string, string>();
+  private readonly byIdentity = new Map<string, ReadFile>();
+  /** A file that was renamed over the one that was read has another identity. */
+  private readonly byPlace = new Map<string, ReadFile>();
   private readonly names = new Set<string>();
 
   constructor(inputs: readonly FoundInput[]) {
     for (const { input, files } of inputs) {
-      for (const { identity, path } of files) {
-        this.inputOf.set(identity, input.name);
+      for (const { identity, path, version } of files) {
+        const file = { input: input.name, version };
+        this.byIdentity.set(identity, file);
+        this.byPlace.set(showPath(input.location.store, path), file);
         this.names.add(posix.basename(path));
       }
     }
   }
 
   async check({ label, store, files = [], triggers = [], stale = [], mayTouchInputs }: Changes): Promise<void> {
-    if (mayTouchInputs) return;
     // Only a link gives one file two names, so elsewhere most targets need no call.
     const suspects = [...files, ...triggers].filter(
       ({ target }) => isLocal(store.address) || this.names.has(posix.basename(target)),
     );
     const replaced = await mapAtOnce(suspects, ({ target }) => store.fileSystem.stat(target));
-    const doomed = [...replaced, ...stale].find((entry): entry is Entry => !!entry && this.inputOf.has(entry.identity));
-    if (!doomed) return;
-    const input = quote(this.inputOf.get(doomed.identity) as string);
-    throw new SumidaError({
-      code: "replaces-input",
-      problem: `${label} would replace or delete ${showPath(store.address, doomed.path)}, which the input ${input} reads`,
-      remedy: "Write somewhere else, or write with { replacesInput: true } if that is meant.",
-    });
+    for (const { identity, path, version } of [...replaced.filter((entry) => entry !== undefined), ...stale]) {
+      const place = showPath(store.address, path);
+      const read = this.byIdentity.get(identity) ?? this.byPlace.get(place);
+      if (!read || (mayTouchInputs && read.version === version)) continue;
+      const problem = `${label} would replace or delete ${place}, which the input ${quote(read.input)} reads`;
+      throw mayTouchInputs
+        ? storageError("changed", `${problem}, and it has changed since`, {
+            remedy: "Run again, to use it as it is now.",
+          })
+        : new SumidaError({
+            code: "replaces-input",
+            problem,
+            remedy: "Write somewhere else, or write with { replacesInput: true } if that is meant.",
+          });
+    }
   }
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { symlinkSync } from "node:fs";
+import { renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { contentsOf, folderWith } from "../../filesystems/folder.fixture.js";
 import { copy, notes, numbered, runFiles } from "../jobflow.fixture.js";
@@ -111,6 +111,30 @@ test("with replacesInput a file is read whole before it is replaced", async (t) 
   await runFiles(copy(`${root}/a`, `${root}/a`, { replacesInput: true, order: ["-id"] }), { splitSize: 4 });
   assert.deepEqual(contentsOf(root), { a: "3,c\n2,b\n1,a\n" });
 });
+
+for (const [how, correct] of Object.entries({
+  rewritten: (root) => writeFileSync(`${root}/a`, "1,right\n"),
+  "renamed over": (root) => {
+    writeFileSync(`${root}/b`, "1,right\n");
+    renameSync(`${root}/b`, `${root}/a`);
+  },
+})) {
+  test(`with replacesInput a file that was ${how} after it was read is not replaced`, async (t) => {
+    const root = folderWith(t, { a: "1,a\n" });
+    const run = runFiles((io) => {
+      const afterReading = io.read("in", notes, `${root}/a`).distinct(["id"]);
+      io.write(
+        "out",
+        afterReading.filter(() => !correct(root)),
+        notes,
+        `${root}/a`,
+        { replacesInput: true },
+      );
+    });
+    await assert.rejects(run, /which the input "in" reads, and it has changed since/);
+    assert.deepEqual(contentsOf(root), { a: "1,right\n" });
+  });
+}
 
 test("inputs and outputs may share a folder, and one output's delete spares another's files", async (t) => {
   const root = folderWith(t, { in: "1,a\n", "b.csv": "old", "c.csv": "old", "sub/d.csv": "old" });
