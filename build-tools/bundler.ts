@@ -1,4 +1,3 @@
-import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type * as Esbuild from "esbuild";
@@ -6,6 +5,7 @@ import { link, MODULE, RUNTIME } from "../framework/launcher/built/link.js";
 import type { Bundle } from "../framework/support/bundle.js";
 import { type Fault, RequestError } from "../framework/support/errors.js";
 import { quote } from "../framework/support/wording.js";
+import { isFile } from "./projects/file-kinds.js";
 
 const load = createRequire(import.meta.url);
 
@@ -25,7 +25,7 @@ export const bundleBatch = async (entry: string): Promise<Bundle> => link(await 
 
 /** A bundle that is tied neither to a copy of Sumida nor to the place of its source, until it is linked. */
 export async function bundlePortable(entry: string): Promise<Bundle> {
-  if (!existsSync(entry) || !statSync(entry).isFile()) {
+  if (!isFile(entry)) {
     const remedy = "Give the path of a module that default-exports a batch.";
     throw new RequestError([{ code: "unknown-batch", problem: `there is no file ${quote(entry)}`, remedy }]);
   }

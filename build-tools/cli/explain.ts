@@ -23,7 +23,7 @@ export async function explain(entry: string, options: ExplainOptions): Promise<v
   console.log(await FORMATS[options.format](batch, broadcastLimit));
 }
 
-function asText({ id, jobflows }: PreparedBatch, broadcastLimit: number): string {
+function asText({ id, jobflows, definition, given }: PreparedBatch, broadcastLimit: number): string {
   const prerequisites = directPrerequisites(jobflows);
   const lines = jobflows.flatMap(({ graph, plan }) => {
     const after = (prerequisites.get(graph.id) ?? []).map(
@@ -34,10 +34,10 @@ function asText({ id, jobflows }: PreparedBatch, broadcastLimit: number): string
       ...explainPlan(plan, broadcastLimit).map((line) => `  ${line}`),
     ];
   });
-  return [`batch ${quote(id)}`, ...lines].join("\n");
+  return maskFor(definition, given)([`batch ${quote(id)}`, ...lines].join("\n"));
 }
 
-function asJson({ id, jobflows }: PreparedBatch, broadcastLimit: number): string {
+function asJson({ id, jobflows, definition, given }: PreparedBatch, broadcastLimit: number): string {
   const prerequisites = directPrerequisites(jobflows);
   const plans = jobflows.map(({ graph, plan }) => ({
     id: graph.id,
@@ -49,7 +49,8 @@ function asJson({ id, jobflows }: PreparedBatch, broadcastLimit: number): string
     exchanges: Object.values(plan.exchanges),
     stages: plan.stages,
   }));
-  return JSON.stringify({ version: 1, batch: id, broadcastLimit, jobflows: plans }, undefined, 2);
+  const shown = maskAll(plans, maskFor(definition, given));
+  return JSON.stringify({ version: 1, batch: id, broadcastLimit, jobflows: shown }, undefined, 2);
 }
 
 function asDot(batch: PreparedBatch): string {

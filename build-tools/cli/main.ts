@@ -68,4 +68,5 @@ function commands(args: readonly string[]): Command {
 }
 
 /** Runs a command line as the whole work of this process, and gives its exit status. */
-export const main = (args: readonly string[]): Promise<number> => asProcess(() => statusOf(commands(args), args));
+export const main = (args: readonly string[]): Promise<number> =>
+  asProcess(() => statusOf(commands(args), args), { runsBatch: args[0] === "run" });

@@ -8,7 +8,7 @@ import type { EngineRequest } from "../../framework/launcher/engines.js";
 import { LOG_FORMS, type LogForm } from "../../framework/launcher/logs/forms.js";
 import { ENGINES } from "../../framework/launcher/settings.js";
 import { MiB } from "../../framework/support/bytes.js";
-import { RequestError } from "../../framework/support/errors.js";
+import { type Fault, RequestError } from "../../framework/support/errors.js";
 import { parseSize } from "../../framework/support/sizes.js";
 import { quote } from "../../framework/support/wording.js";
 import { type ConfigurationOptions, withConfiguration } from "./configuration.js";
@@ -76,27 +76,51 @@ export const withWholeBatchOptions = (command: Command): Command =>
 export const broadcastLimitOption = (): Option =>
   new Option("--broadcast-limit <size>", "the largest master that is broadcast instead of shuffled (default: 16m)");
 
-export function settingsOf({ broadcastLimit }: BatchOptions): RunSettings {
+export function settingsOf({ broadcastLimit }: Pick<BatchOptions, "broadcastLimit">): RunSettings {
   if (broadcastLimit === undefined) return DEFAULT_SETTINGS;
   return { ...DEFAULT_SETTINGS, broadcastLimit: sizeOf("--broadcast-limit", broadcastLimit, "0") };
 }
 
+/** An option that is wrong gives a fault and its default, so that the rest of the request can be checked too. */
+export function engineOptionsOf(options: RunOptions): {
+  resources: Resources;
+  runSettings: RunSettings;
+  faults: Fault[];
+} {
+  const faults: Fault[] = [];
+  function read<T>(name: "workers" | "memory" | "broadcastLimit" | "timeZone", parse: (text?: string) => T): T {
+    try {
+      return parse(options[name]);
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      faults.push(...error.faults);
+      return parse();
+    }
+  }
+  const workers = read("workers", workersOf);
+  const resources = { workers, memory: read("memory", (memory) => memoryOf(memory, workers)) };
+  const settings = read("broadcastLimit", (broadcastLimit) => settingsOf({ broadcastLimit }));
+  return { resources, runSettings: { ...settings, timeZone: read("timeZone", timeZoneOf) }, faults };
+}
+
 /** Threads share their process's zone, and naming it takes 30 ms, so that is left to whoever first needs it. */
-export function timeZoneOf({ timeZone }: RunOptions): string {
+function timeZoneOf(timeZone?: string): string {
   if (timeZone === undefined) return "local";
   const expected = aRunZone(timeZone);
   if (expected) throw badOption("--time-zone", timeZone, expected);
   return timeZone;
 }
 
-export function resourcesOf(options: RunOptions): Resources {
-  const workers = Number(options.workers ?? availableParallelism());
-  if (!Number.isInteger(workers) || workers < 1 || workers > MAX_WORKERS) {
-    throw badOption("--workers", options.workers ?? "", `a whole number from 1 to ${MAX_WORKERS}`);
-  }
-  if (options.memory !== undefined) return { workers, memory: sizeOf("--memory", options.memory, "1m") };
+function workersOf(text?: string): number {
+  const workers = Number(text ?? availableParallelism());
+  if (Number.isInteger(workers) && workers >= 1 && workers <= MAX_WORKERS) return workers;
+  throw badOption("--workers", text ?? "", `a whole number from 1 to ${MAX_WORKERS}`);
+}
+
+function memoryOf(text: string | undefined, workers: number): number {
+  if (text !== undefined) return sizeOf("--memory", text, "1m");
   const available = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  return { workers, memory: Math.min(workers * MEMORY_PER_WORKER, available / 4) };
+  return Math.min(workers * MEMORY_PER_WORKER, available / 4);
 }
 
 function sizeOf(option: string, text: string, least: string): number {

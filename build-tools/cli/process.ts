@@ -1,6 +1,8 @@
 // What every command does around its work.
+
 import type { Readable } from "node:stream";
 import { type Command, CommanderError } from "commander";
+import { diskError, hasCode } from "../../framework/filesystems/local-errors.js";
 import { EXIT, exitStatusOf } from "../../framework/launcher/exit-status.js";
 import { Interruption } from "../../framework/launcher/interruption.js";
 import { CODES } from "../../framework/launcher/logs/codes.js";
@@ -17,9 +19,21 @@ export class Exit extends Error {
 
 export const consoleLog = (form: LogForm = "plain"): Log => new Log([consoleSink(form)]);
 
-/** Runs `work` as the whole work of this process. `onEarlyExit` has the last word if the batch ends the process first. */
-export async function asProcess(work: () => Promise<number>, onEarlyExit?: () => void): Promise<number> {
+interface ProcessOptions {
+  /** Its status is then the batch's, even if what it prints is lost: a scheduler must not repeat what has succeeded. */
+  readonly runsBatch: boolean;
+  /** Has the last word if the batch ends the process first. */
+  readonly onEarlyExit?: () => void;
+}
+
+/** Runs `work` as the whole work of this process. */
+export async function asProcess(
+  work: () => Promise<number>,
+  { runsBatch, onEarlyExit }: ProcessOptions,
+): Promise<number> {
   const streams = [process.stdout, process.stderr];
+  let lostOutput: unknown;
+  process.stdout.on("error", (error) => hasCode(error, "EPIPE") || (lostOutput ??= error));
   // A reader that has gone, as in `| head`, does not stop a batch. Workers whose output went there must not wait for it.
   for (const stream of streams) stream.on("error", () => {}).on("unpipe", (source: Readable) => source.resume());
   const onExit = (): void => {
@@ -27,9 +41,13 @@ export async function asProcess(work: () => Promise<number>, onEarlyExit?: () =>
     onEarlyExit?.();
   };
   process.on("exit", onExit);
-  const status = await work();
+  let status = await work();
   process.off("exit", onExit);
   await Promise.all(streams.map((stream) => new Promise((resolve) => stream.write("", resolve))));
+  if (lostOutput) {
+    logError(diskError("write", "standard output", lostOutput), consoleLog());
+    if (!runsBatch && status === EXIT.done) status = EXIT.failed;
+  }
   // It fires only if something that the batch left open, such as a timer, would keep the process alive.
   setTimeout(() => process.exit(status)).unref();
   return status;

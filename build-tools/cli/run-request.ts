@@ -1,10 +1,14 @@
+import { resolve } from "node:path";
 import { argumentsKey } from "../../framework/launcher/argument-values.js";
 import type { Configuration } from "../../framework/launcher/configuration/keys.js";
 import { readText } from "../../framework/launcher/configuration/text-file.js";
+import { digestOf } from "../../framework/launcher/digest.js";
 import type { Log } from "../../framework/launcher/logs/log.js";
 import { type PreparedBatch, prepareBatch } from "../../framework/launcher/prepare.js";
+import type { TableDigests } from "../../framework/launcher/records/record.js";
 import type { LaunchRequest } from "../../framework/launcher/running/context.js";
 import { checkSelection } from "../../framework/launcher/running/selection.js";
+import { isSecret } from "../../framework/launcher/secrets.js";
 import { type LaunchSettings, launchSettingsOf } from "../../framework/launcher/settings.js";
 import { sketchJobflows } from "../../framework/launcher/sketch.js";
 import { parseDefinitions } from "../../framework/launcher/yaess/definitions.js";
@@ -33,14 +37,16 @@ export interface CheckedRequest {
   readonly isDry: boolean;
 }
 
-/** Checks all that the command line asks for, and throws all that is wrong with it together. It writes nothing. */
+/** Checks all that the command line asks for, and throws all that is wrong with it together, after what is `known`. It writes nothing. */
 export async function checkRequest(
   name: string,
   options: RunOptions,
   extras: Extras,
   log: Log,
+  known: readonly Fault[],
 ): Promise<CheckedRequest> {
   const { definitions, faults } = parseDefinitions(options.define ?? []);
+  faults.unshift(...known);
   const { skipFlows, serializeFlows, dryRun, verifyApplication, profile = options.profile } = definitions;
   if (options.profile !== undefined && options.profile !== profile) {
     const problem = `--profile is ${quote(options.profile)}, but -D profile is ${quote(profile ?? "")}`;
@@ -55,20 +61,27 @@ export async function checkRequest(
       serializeFlows,
       keepGoing: options.keepGoing ?? false,
       resume: options.resume ?? false,
-      isBackfill: options.parameterTable !== undefined,
       profile: profile ?? ((extras.environment ?? process.env).SUMIDA_PROFILE || undefined),
       executionId: extras.executionId?.(open.loaded.definition.id),
       phase: extras.phase,
     };
     const batches = await prepareRounds(open, roundsOf(options), request, faults);
     const { configuration } = configured;
-    if (faults.length === 0)
-      return { batches, request, settings: launchSettingsOf(configuration), configuration, isDry: dryRun };
+    if (faults.length === 0) {
+      const [settings, table] = [launchSettingsOf(configuration), tableDigestsOf(options, batches)];
+      return { batches, request: { ...request, table }, settings, configuration, isDry: dryRun };
+    }
   } catch (error) {
     if (!(error instanceof RequestError)) throw error;
     faults.push(...error.faults);
   }
   throw new RequestError(faults);
+}
+
+function tableDigestsOf({ argument, parameterTable }: RunOptions, batches: PreparedBatch[]): TableDigests | undefined {
+  if (parameterTable === undefined) return undefined;
+  const shared = argument.filter(([name]) => !isSecret(batches[0].definition, name));
+  return { place: digestOf([resolve(parameterTable), shared]), rounds: digestOf(batches.map(argumentsKey)) };
 }
 
 /** A round's value beats that of `-A`. */
@@ -97,7 +110,8 @@ async function prepareRounds(
       batches.push(batch);
       // It would do its work twice, and a resumption could not tell the two apart.
       const twin = byArguments.get(argumentsKey(batch));
-      if (twin) found.push({ code: "repeated-round", problem: `this round repeats that of ${twin.place}` });
+      if (twin)
+        found.push({ code: "repeated-round", problem: `this round repeats that of ${twin.place}, secrets aside` });
       else byArguments.set(argumentsKey(batch), round);
       const ids = batch.jobflows.map(({ graph }) => graph.id);
       found.push(...checkSelection(ids, request));

@@ -9,7 +9,7 @@ import { RequestError } from "../../framework/support/errors.js";
 import { quote } from "../../framework/support/wording.js";
 import { namesSource } from "../projects/find-batch.js";
 import { interruptible } from "./interruption.js";
-import { type RunOptions, resourcesOf, settingsOf, timeZoneOf } from "./options.js";
+import { engineOptionsOf, type RunOptions } from "./options.js";
 import { noticeStrayErrors } from "./prepare.js";
 import { consoleLog, Exit, logError } from "./process.js";
 import { jsonResults, type Results, textResults } from "./results.js";
@@ -29,11 +29,11 @@ export async function run(name: string, options: RunOptions, extras: Extras): Pr
 
 function launch(name: string, options: RunOptions, extras: Extras, log: Log, results: Results): Promise<number> {
   return interruptible(async (stop, catchSignals, force) => {
+    const { resources, runSettings, faults } = engineOptionsOf(options);
     // The workers start first, so that they boot while the batch is loaded.
-    const choice = new EngineChoice(options, resourcesOf(options), { awaitsBundler: namesSource(name) });
+    const choice = new EngineChoice(options, resources, { awaitsBundler: namesSource(name) });
     try {
-      const runSettings = { ...settingsOf(options), timeZone: timeZoneOf(options) };
-      const checked = await checkRequest(name, options, extras, log);
+      const checked = await checkRequest(name, options, extras, log, faults);
       const engines = await choice.settle(checked.configuration, checked.batches[0].id);
       await noticeStrayErrors(stop);
       if (checked.isDry) return await showDryRun(checked, log, results);

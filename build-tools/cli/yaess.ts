@@ -46,7 +46,7 @@ export function yaess(name: Name, args: readonly string[]): Promise<number> {
     finish(isDone);
     return isDone ? EXIT.done : EXIT.failed;
   };
-  return asProcess(work, () => finish(false));
+  return asProcess(work, { runsBatch: hasVerdict, onEarlyExit: () => finish(false) });
 }
 
 const DEFINITIONS: Readonly<Record<Name, (command: Command, args: readonly string[]) => unknown>> = {

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { Build } from "../../framework/launcher/built/build.js";
 import type { BuiltBatch } from "../../framework/launcher/built/manifest.js";
@@ -9,6 +8,7 @@ import type { LoadedBatch } from "../../framework/launcher/prepare.js";
 import { RequestError } from "../../framework/support/errors.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { list, quote, suggest } from "../../framework/support/wording.js";
+import { isFile } from "./file-kinds.js";
 import { loadSource, loadSources, MODULE_NAME } from "./sources.js";
 
 export const builtFolderOf = ({ built }: Configuration): string => built ?? resolve("built");
@@ -27,7 +27,7 @@ export interface Search {
 
 /** `name` is a path or an id. An id means the built batch, if there is one. None of the author's code runs until `load`. */
 export function findBatch(name: string, search: Search): FoundBatch {
-  if (statSync(name, { throwIfNoEntry: false })?.isFile() && looksLikePath(name)) {
+  if (isFile(name) && looksLikePath(name)) {
     const build = Build.at(dirname(name));
     const module = build?.manifest.batches.find(({ file }) => file === basename(name));
     return build && module ? fromBuild(build, module, search) : { load: () => loadSource(name) };

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { Build } from "../../framework/launcher/built/build.js";
 import { link } from "../../framework/launcher/built/link.js";
 import type { Configuration } from "../../framework/launcher/configuration/keys.js";
@@ -6,6 +6,7 @@ import type { Bundle } from "../../framework/support/bundle.js";
 import { RequestError } from "../../framework/support/errors.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { bundlePortable } from "../bundler.js";
+import { isFile } from "./file-kinds.js";
 import { builtFolderOf } from "./find-batch.js";
 import type { SourceModule } from "./sources.js";
 
@@ -24,7 +25,7 @@ export async function findPlugins(configuration: Configuration, build?: Build): 
 }
 
 export async function bundlePlugin(source: string): Promise<SourceModule> {
-  if (statSync(source, { throwIfNoEntry: false })?.isFile()) return { source, portable: await bundlePortable(source) };
+  if (isFile(source)) return { source, portable: await bundlePortable(source) };
   const problem = `the configuration's plugin ${displayPath(source)} is not a file`;
   const remedy = "Give the path of a module that calls registerFileSystem, from the configuration's folder.";
   throw new RequestError([{ code: "bad-configuration", problem, remedy }]);

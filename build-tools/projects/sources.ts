@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { link } from "../../framework/launcher/built/link.js";
 import { digestOf } from "../../framework/launcher/digest.js";
@@ -10,6 +10,7 @@ import { type Fault, RequestError } from "../../framework/support/errors.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { list, quote } from "../../framework/support/wording.js";
 import { bundlePortable } from "../bundler.js";
+import { isFile, isFolder } from "./file-kinds.js";
 
 const USUAL_FOLDER = "batches";
 export const MODULE_NAME = /\.m?[jt]s$/;
@@ -64,13 +65,13 @@ export const modulesOf = (listed: readonly string[] | undefined): string[] => [
 
 /** Of a folder, only the modules that lie directly in it and have a default export are ever loaded. */
 function modulesAt(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  if (!isFolder(path)) return [path];
   const names = readdirSync(path);
   const isCompiled = (name: string): boolean => name.endsWith("js") && names.includes(name.replace(/js$/, "ts"));
   return names
     .filter((name) => MODULE_NAME.test(name) && !NO_BATCH_NAME.test(name) && !isCompiled(name))
     .sort()
     .map((name) => join(path, name))
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .filter(isFile)
     .filter((file) => /\bexport\s+default\b|\bas\s+default\b|\{\s*default\s*\}/.test(readFileSync(file, "utf8")));
 }

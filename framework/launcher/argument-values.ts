@@ -1,15 +1,16 @@
 // A prepared batch's arguments, as locks, records and people see them.
 import { digestOf } from "./digest.js";
 import type { PreparedBatch } from "./prepare.js";
-import { HIDDEN, hideUrlPasswords, isSecret } from "./secrets.js";
+import { HIDDEN, isSecret, maskFor } from "./secrets.js";
 
 const LONGEST_SHOWN = 200;
 
 /** As they were typed, but with secrets hidden and long text cut. A file argument is its path. */
 export function shownArguments({ definition, given }: PreparedBatch): Record<string, string> {
   const shorten = (text: string): string => (text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}...` : text);
+  const mask = maskFor(definition, given);
   return Object.fromEntries(
-    given.map(([name, text]) => [name, isSecret(definition, name) ? HIDDEN : shorten(hideUrlPasswords(text))]),
+    given.map(([name, text]) => [name, isSecret(definition, name) ? HIDDEN : shorten(mask(text))]),
   );
 }
 
@@ -23,9 +24,8 @@ export function canonicalValue({ definition, given }: PreparedBatch, name: strin
 /** Equal for runs that do the same work, one of which can so resume the other. */
 export function argumentsKey(batch: PreparedBatch): string {
   const chosen = Object.entries(batch.definition.args)
-    .filter(([name, { reading, whenAbsent }]) => {
-      return reading.isSecret !== true && canonicalValue(batch, name) !== spell(whenAbsent?.value);
-    })
+    .filter(([name]) => !isSecret(batch.definition, name))
+    .filter(([name, { whenAbsent }]) => canonicalValue(batch, name) !== spell(whenAbsent?.value))
     .map(([name]) => name);
   return digestOf(chosen.sort().map((name) => [name, canonicalValue(batch, name)]));
 }

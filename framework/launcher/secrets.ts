@@ -3,10 +3,15 @@ import type { GivenArguments } from "./arguments.js";
 
 export const HIDDEN = "***";
 
-const SECRET_NAME = /passw(or)?d|passphrase|secret|token|credential|(api|access|private)[-_.]?key/i;
-const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/@]+@/g;
+const SECRET_NAME = /passw(or)?d|passphrase|secret(?!ar)|token(?!i[sz])|credential|(api|access|private)[-_.]?key/i;
+/** People leave `@` and `/` in it unescaped. Only digits before a `/` are a port. */
+const URL_PASSWORD = /(:\/\/[^\s/:@[]*:)(?:[^\s/]+|(?!\d+\/)[^\s"@]{1,256})@/g;
 /** To hide anything shorter wherever it occurs would garble the messages, and show what it is. */
 const SHORTEST_SOUGHT = 4;
+/** What follows a text that a message has cut short. */
+const CUT = /(?=["'`]\.\.\. )/;
+/** These hold only Sumida's own words, which a secret such as `2027` must not spoil. */
+const OWN_KEYS = new Set(["code", "kind", "status", "startedAt"]);
 
 /** A text argument is a secret if its declaration says so or, where that is silent, if its name does. */
 export const isSecret = (batch: BatchDefinition, name: string): boolean =>
@@ -24,9 +29,26 @@ export function maskFor(batch: BatchDefinition, given: GivenArguments): Mask {
     .flatMap((value) => [value, JSON.stringify(value).slice(1, -1), ...value.split(/\r?\n/)])
     .filter((value) => value.length >= SHORTEST_SOUGHT)
     .sort((a, b) => b.length - a.length);
-  return (text) => hideUrlPasswords(secrets.reduce((masked, secret) => masked.replaceAll(secret, HIDDEN), text));
+  return (text) => hideUrlPasswords(secrets.reduce(hide, text));
+}
+
+function hide(text: string, secret: string): string {
+  const pieces = text.replaceAll(secret, HIDDEN).split(CUT);
+  return pieces.map((piece, index) => (index < pieces.length - 1 ? hideStart(piece, secret) : piece)).join("");
+}
+
+/** For a text that may end partway through the secret. */
+function hideStart(text: string, secret: string): string {
+  const head = secret.slice(0, SHORTEST_SOUGHT);
+  for (let at = text.indexOf(head, text.length - secret.length); at >= 0; at = text.indexOf(head, at + 1)) {
+    if (secret.startsWith(text.slice(at))) return text.slice(0, at) + HIDDEN;
+  }
+  return text;
 }
 
 /** A copy of plain data with all its text masked. */
-export const maskAll = <T>(data: T, mask: Mask): T =>
-  JSON.parse(JSON.stringify(data, (_, value: unknown) => (typeof value === "string" ? mask(value) : value))) as T;
+export function maskAll<T>(data: T, mask: Mask): T {
+  const masked = (key: string, value: unknown): unknown =>
+    typeof value === "string" && !OWN_KEYS.has(key) ? mask(value) : value;
+  return JSON.parse(JSON.stringify(data, masked)) as T;
+}

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { batchOf, project, ROWS, statusesOf } from "./project.fixture.js";
+import { batchOf, configured, project, ROWS, statusesOf } from "./project.fixture.js";
 
 /** `left` and `right` are independent, and `last` follows `left`. */
 const FORK = {
@@ -71,9 +71,10 @@ test("all that is wrong with a request is listed together, also as JSON, and not
   });
   const before = p.contents();
   const words = ["-D", "dryrun", "-D", "serializeFlows=yes", "-D", "skipFlows=laod", "--flow", "lod", "-A", "count=x"];
-  const { stdout, stderr } = await p.run(2, [...words, "--json"]);
+  const { stdout, stderr } = await p.run(2, [...words, "--memory", "lots", "--json"]);
   assert.deepEqual(stderr.trimEnd().split("\n  "), [
-    "error: 5 problems:",
+    "error: 6 problems:",
+    '--memory is "lots", but must be a size such as 128m or 2g, and at least 1m.',
     '-D has no setting "dryrun". Did you mean "dryRun"?',
     '-D serializeFlows is "yes", but must be true or false.',
     'the argument "count" is "x", but must be an integer.',
@@ -81,7 +82,7 @@ test("all that is wrong with a request is listed together, also as JSON, and not
     'the batch has no jobflow "laod" to skip. Did you mean "load"?',
   ]);
   const { status, exitStatus, faults } = JSON.parse(stdout);
-  assert.deepEqual([status, exitStatus, faults.length, p.contents()], ["refused", 2, 5, before]);
+  assert.deepEqual([status, exitStatus, faults.length, p.contents()], ["refused", 2, 6, before]);
 });
 
 test("a dry run looks for the inputs and programs that nothing would supply, and writes nothing", async (t) => {
@@ -101,4 +102,9 @@ test("a dry run looks for the inputs and programs that nothing would supply, and
   assert.match(skipping.stderr, /jobflow "use": .*mid\.csv/);
   await p.run(0, ["-D", "dryRun=TRUE", "--flow", "fetch"]);
   assert.deepEqual([p.contents(), p.scratch()], [before, []]);
+});
+
+test("a dry run finds a state folder that cannot be made", async (t) => {
+  const p = project(t, { ...FORK, ...configured({ state: "in.csv" }) });
+  assert.match((await p.run(1, ["-D", "dryRun"])).stderr, /in\.csv is not a folder/);
 });

@@ -42,6 +42,21 @@ test("the scope flow excludes only the same jobflow, and execution leaves it to 
   assert.match((await p.run(4, ["--flow", "j", "-D", "profile=execution"])).stderr, /are being changed by/);
 });
 
+test("a resumption after a busy launch goes on from what the holder did", async (t) => {
+  const body = `const j = b.jobflow("j", { commands: [step("import"), step("export")] }, copy("in.csv", "j.csv"));
+    b.jobflow("k", { after: [j], commands: [step("import", "k")] }, () => {});`;
+  const settings = configured({ lockScope: "flow", records: { keepRuns: 1, keepDays: 0 } });
+  const p = project(t, { "batch.ts": batchOf(body), ...settings, "export.hold": "", "export.fail": "" });
+  const holder = p.start();
+  await holder.until("at export");
+  await p.run(4);
+  p.remove("export.hold");
+  assert.equal((await holder.ended).status, 1);
+  p.remove("export.fail");
+  await p.run(0, ["--resume"]);
+  assert.deepEqual(p.steps(), ["import", "export", "export", "k"]);
+});
+
 test("the scope world excludes any other launch", async (t) => {
   const p = project(t, { ...PARTNERS, ...configured({ lockScope: "world" }) });
   await p.start().until("at a");

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { batchOf, project, statusesOf } from "./project.fixture.js";
+import { batchOf, project, ROOT, statusesOf } from "./project.fixture.js";
 
 const HOSTILE = "x\nerror: forged \u001b[2J'$(touch made)";
 const ECHOING = {
@@ -52,12 +54,58 @@ test("secrets and the text of files reach no log and no record, and a new secret
   assert.doesNotMatch(stdout + stderr + JSON.stringify(p.contents(".sumida")), /hush/);
   assert.match(stderr, /^say\| \*\*\* \*\*\* ftp:\/\/me:\*\*\*@example\.invalid\/$/m);
   assert.ok(
-    stderr.includes('-A pin="${PIN:?}" -AdbPassword="${DBPASSWORD:?}" -A url="${URL:?}" -A rules=rules.txt'),
+    stderr.includes(
+      '-A pin="${SECRET_PIN:?}" -AdbPassword="${SECRET_DBPASSWORD:?}" -A url="${SECRET_URL:?}" -A rules=rules.txt',
+    ),
     stderr,
   );
   p.write("rules.txt", "other");
   assert.match(
-    (await p.run(0, ["-A", "pin=right", ...rest, "--resume"])).stderr,
+    (await p.run(0, ["-A", "pin=right", "-AdbPassword=other", ...rest.slice(1), "--resume"])).stderr,
     /passing over "first"\.\nwarn: the text of a file argument has changed/,
   );
+});
+
+test("a secret stays hidden inside another argument, in a message that cuts it short, and in a plan", async (t) => {
+  const args = "{ token: arg.text(), jdbc: arg.text(), secretary: arg.text() }";
+  const body = `b.jobflow("j", copy("in.csv", "out.csv", () => { throw "denied for " + args.token; }));
+    b.jobflow("k", copy("in.csv", args.token.slice(0, 99) + ".csv"));`;
+  const p = project(t, { "batch.ts": batchOf(body, { args }) });
+  const given = (token) => ["-A", `token=${token}`, "-A", `jdbc=db?key=${token}`, "-A", "secretary=Sato"];
+  const { stdout, stderr } = await p.run(1, [...given("hush".repeat(99)), "--flow", "j", "--json"]);
+  assert.deepEqual(JSON.parse(stdout).arguments, { token: "***", jdbc: "db?key=***", secretary: "Sato" });
+  assert.match(stderr, /threw "denied for \*\*\*"\.\.\. /);
+  assert.doesNotMatch(stderr + JSON.stringify(p.contents(".sumida")), /hush/);
+  for (const format of ["text", "json"]) {
+    const plan = await p.command(0, ["sumida", "explain", "batch.ts", ...given("hush"), "--format", format]);
+    assert.deepEqual([plan.stdout.includes("***.csv"), plan.stdout.includes("hush")], [true, false]);
+  }
+});
+
+test("a secret that looks like a part of the record leaves that whole", async (t) => {
+  const batch = batchOf('b.jobflow("j", copy("in.csv", "out.csv", refuse("j")));', { args: "{ token: arg.text() }" });
+  const p = project(t, { "batch.ts": batch, "j.fail": "" });
+  const year = ["-A", `token=${new Date().getUTCFullYear()}`];
+  await p.run(1, year);
+  p.remove("j.fail");
+  assert.match((await p.run(0, [...year, "--resume"])).stderr, /^Resuming the run/);
+});
+
+test("a full standard output fails a command that prints, but not a batch", { skip: !existsSync("/dev/full") }, (t) => {
+  const { cwd } = project(t, { "batch.ts": batchOf('b.jobflow("j", copy("in.csv", "out.csv"));') });
+  const script =
+    '"$0" "$1" explain batch.ts 2>&1 > /dev/full; echo $?; "$0" "$1" run batch.ts 2>&1 > /dev/full; echo $?';
+  const printed = execFileSync("sh", ["-c", script, process.execPath, join(ROOT, "bin/sumida.js")], {
+    cwd,
+    encoding: "utf8",
+  });
+  assert.match(printed, /^error: cannot write standard output.*\n1\nerror: cannot write standard output.*\n0\n$/);
+});
+
+test("the command that resumes names the program by its path, if the PATH does not lead to it", (t) => {
+  const { cwd } = project(t, { "batch.ts": batchOf('b.jobflow("j", copy("none.csv", "out.csv"));') });
+  symlinkSync(join(ROOT, "bin/sumida.js"), join(cwd, "sumida"));
+  const env = { ...process.env, PATH: join(cwd, "none"), npm_command: "" };
+  const { stderr } = spawnSync(process.execPath, ["./sumida", "run", "batch.ts"], { cwd, env, encoding: "utf8" });
+  assert.match(stderr, /^To resume: \/.*\/sumida run batch\.ts --resume$/m);
 });

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { batchOf, configured, project, ROWS } from "./project.fixture.js";
 
@@ -111,4 +113,28 @@ test("mistakes in commands are listed before anything runs", async (t) => {
     "command 5: it has no name.",
     'two commands are named "a".',
   ]);
+});
+
+test("what a failed command has started is stopped before finalize", async (t) => {
+  const script =
+    "(trap 'echo stopped >> steps; exit' TERM; touch up; while :; do sleep 0.02; done) & until [ -e up ]; do :; done; exit 1";
+  const commands = `[{ phase: "import", name: "a", run: ["sh", "-c", ${JSON.stringify(script)}] }, step("finalize")]`;
+  const p = project(t, withCommands(commands));
+  await p.run(1);
+  assert.deepEqual(p.steps(), ["stopped", "finalize"]);
+});
+
+test("all of a long output is logged, and an endless one meets its timeout", async (t) => {
+  const commands = `[{ phase: "import", name: "n", run: ["seq", "30000"] },
+    { phase: "export", name: "y", run: ["yes", "y".repeat(99)], timeoutSeconds: 0.05 }]`;
+  const { stderr } = await project(t, withCommands(commands)).run(1);
+  assert.equal(stderr.match(/^n\| \d+$/gm).length, 30_000);
+  assert.match(stderr, /^error: the export command "y" ran over its limit/m);
+});
+
+test("a script that was saved with CRLF is not said to be missing", async (t) => {
+  const commands = '[{ phase: "import", name: "a", run: ["./a.sh"] }]';
+  const p = project(t, { ...withCommands(commands), "a.sh": "#!/bin/sh\r\necho\r\n" });
+  chmodSync(join(p.cwd, "a.sh"), 0o755);
+  assert.match((await p.run(1)).stderr, /the #! line of "\.\/a\.sh" names no program, or ends in CRLF/);
 });

@@ -72,3 +72,10 @@ test("a build warns that its source has changed, and is refused if it is another
   p.write("built/test.batch.mjs", p.read("built/test.batch.mjs").slice(0, 300));
   assert.match((await p.command(2, unverified)).stderr, /is not the file that its manifest lists/);
 });
+
+test("a path that leads through a file is no batch, and no plugin", async (t) => {
+  const p = project(t, { "batch.ts": SOURCE });
+  assert.match((await p.command(2, ["sumida", "run", "in.csv/x.ts"])).stderr, /there is no file "in\.csv\/x\.ts"/);
+  p.write("sumida.config.json", JSON.stringify({ version: 1, plugins: ["in.csv/x.ts"] }));
+  assert.match((await p.run(2)).stderr, /in\.csv\/x\.ts is not a file/);
+});

@@ -49,6 +49,14 @@ test("a jobflow that was mended alone counts, and so do those before it", async 
   });
 });
 
+test("a resumption warns of a jobflow that committed ahead of its prerequisite", async (t) => {
+  const p = project(t, { ...CHAIN, "second.fail": "", "2.csv": CHANGED });
+  assert.match((await p.command(1, ["sumida", "run", "--", "batch.ts"])).stderr, /sumida run --resume -- batch\.ts\n$/);
+  p.remove("second.fail");
+  await p.run(0, ["--flow", "third"]);
+  assert.match((await p.run(0, ["--resume"])).stderr, /^warn: "third" has committed ahead of "second", and is not/m);
+});
+
 test("a kill in the midst of a commit is repaired, and that jobflow does not run again", async (t) => {
   const p = project(t, CHAIN);
   await p.run("SIGKILL", [], signalAfterPublishing("a.csv", "SIGKILL"));

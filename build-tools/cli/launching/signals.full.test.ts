@@ -59,3 +59,17 @@ test("a signal stops a command, and only a further one stops finalize", async (t
     [["import interrupted", "finalize interrupted"], true],
   );
 });
+
+test("a worker that waits for a program keeps neither the word of a signal nor finalize waiting", async (t) => {
+  const waiting = `() => process.getBuiltinModule("node:child_process").execFileSync("sh", ["-c", SCRIPT, "call"], { stdio: [0, 2, 2] })`;
+  const body = `b.jobflow("j", { commands: [step("finalize")] }, copy("in.csv", "out.csv", ${waiting}));`;
+  const p = project(t, { "batch.ts": batchOf(body), "call.hold": "" });
+  const run = p.start();
+  await run.until("at call");
+  run.child.kill("SIGTERM");
+  await run.until("at finalize");
+  p.remove("call.hold");
+  const { status, stderr } = await run.ended;
+  assert.deepEqual([status, p.read("out.csv")], [143, undefined]);
+  assert.match(stderr, /Interrupted by SIGTERM.*\nfinalize\| at finalize/);
+});

@@ -104,6 +104,29 @@ test("a failed round fails a backfill, whose resumption takes no older run for o
   assert.deepEqual([days(), Object.keys(p.contents("to"))], [["d2"], ["d1.csv", "d2.csv", "d3.csv", "report.csv"]]);
 });
 
+test("a resumption finds its own backfill, though the table was corrected or moved, or another has run", async (t) => {
+  const tableOf = (...days) => days.map((day) => JSON.stringify({ day })).join("\n");
+  const p = project(t, { ...FILES, "days.json": tableOf("d1"), "d0.fail": "", "d2.fail": "" });
+  async function backfill(status, table, days, ...flags) {
+    p.write(table, tableOf(...days));
+    const { stderr } = await p.command(status, ["sumida", "run", "test", "--parameter-table", table, ...flags]);
+    return [
+      /^(Resuming the backfill|No earlier).*, (.*)\.$/m.exec(stderr)?.[2],
+      ...p.steps().filter((name) => name !== "finalize"),
+    ];
+  }
+  await backfill(0, "days.json", ["d1"], "--resume").then(([said]) => assert.equal(said, "so this one starts afresh"));
+  await backfill(1, "days.json", ["d0", "d1", "d2", "d3"]);
+  assert.deepEqual(await backfill(1, "days.json", ["d1", "d2", "d3"], "--resume"), [
+    "passing over 0 rounds",
+    "d1",
+    "d2",
+  ]);
+  p.remove("d2.fail");
+  await backfill(0, "trial.json", ["d2"]);
+  assert.deepEqual(await backfill(0, "moved.json", ["d1", "d2", "d3"], "--resume"), ["passing over 2 rounds", "d3"]);
+});
+
 test("every round is checked before the first runs", async (t) => {
   const p = project(t, { ...FILES, "days.json": '{"day": "d1"}\n{"day": 2}\n{"dya": "d3"}\n{"day": "d1"}' });
   const { stderr } = await p.command(2, ["sumida", "run", "test", "--parameter-table", "days.json"]);

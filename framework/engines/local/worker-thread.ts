@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
 import type { Application } from "../../runtime/application.js";
 import type { HeadwayListener, StageWork, Task, TaskResult } from "../../runtime/task.js";
@@ -14,6 +15,9 @@ export interface Assignment {
   readonly onHeadway: HeadwayListener;
 }
 
+/** A thread that waits in a call such as `execFileSync` ends only when that returns, but runs no more of its code. */
+const STOP_MS = 3000;
+
 /** Threads that the command started before it loaded this code. They are used first. */
 export const earlyWorkers: Worker[] = [];
 
@@ -28,6 +32,7 @@ export class WorkerThread {
     | { resolve(result: TaskResult): void; reject(error: unknown): void; onHeadway: HeadwayListener }
     | undefined;
   private death: SumidaError | undefined;
+  private stopping: Promise<unknown> | undefined;
 
   constructor(
     private readonly scratchFolder: string,
@@ -52,7 +57,8 @@ export class WorkerThread {
 
   async stop(): Promise<void> {
     this.isUsable = false;
-    await this.worker.terminate();
+    await (this.stopping ??= Promise.race([this.worker.terminate(), setTimeout(STOP_MS, 0, { ref: false })]));
+    this.died(new SumidaError({ code: "worker-died", problem: "a worker was stopped" }));
   }
 
   private send({ application, work, task, onHeadway }: Assignment): Promise<TaskResult> {

@@ -78,7 +78,7 @@ export class Locks {
         const holder = parseHolder(readFileSync(join(path, name), "utf8"));
         // A holder's file is whole before it is in place, so only a crash of the machine can have damaged it.
         const liveness = holder ? await livenessOfLauncher(this.stateFolder, holder.launcher) : "dead";
-        if (holder && liveness !== "dead") throw busy(what, holder, liveness === "alive" ? undefined : path);
+        if (holder && liveness !== "dead") throw new LockBusy(what, holder, liveness === "alive" ? undefined : path);
         rmSync(join(path, name));
       }
     } catch (error) {
@@ -105,12 +105,17 @@ function parseHolder(text: string): Holder | undefined {
   }
 }
 
-function busy(what: string, { launcher, batchId, since }: Holder, doubtful: string | undefined): SumidaError {
-  return new SumidaError({
-    code: "busy",
-    problem: `${what} is locked by ${describeOwner(launcher.owner)}, which has been running ${batchId} since ${localTime(since)}`,
-    remedy: doubtful
-      ? `Whether that still lives cannot be seen from here. If it has died, remove ${displayPath(doubtful)}.`
-      : "Try again when it has ended.",
-  });
+export class LockBusy extends SumidaError {
+  readonly holder: Launcher;
+
+  constructor(what: string, { launcher, batchId, since }: Holder, doubtful: string | undefined) {
+    super({
+      code: "busy",
+      problem: `${what} is locked by ${describeOwner(launcher.owner)}, which has been running ${batchId} since ${localTime(since)}`,
+      remedy: doubtful
+        ? `Whether that still lives cannot be seen from here. If it has died, remove ${displayPath(doubtful)}.`
+        : "Try again when it has ended.",
+    });
+    this.holder = launcher;
+  }
 }

@@ -1,4 +1,6 @@
 import type { ChildProcess } from "node:child_process";
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, resolve as resolvePath } from "node:path";
 import type { Readable } from "node:stream";
 import { hasCode } from "../../filesystems/local-errors.js";
 import { quote } from "../../support/wording.js";
@@ -36,8 +38,7 @@ export async function runProgram({
   const group = child.pid as number;
   const dismissGuard = guard(group);
   const closed = new Promise((resolve) => child.on("close", resolve));
-  const streams = [child.stdout, child.stderr] as Readable[];
-  const flushes = streams.map((stream) => readLines(stream, onLine));
+  const finishers = [child.stdout, child.stderr].map((stream) => readLines(stream as Readable, onLine));
 
   let stoppedBecause: string | undefined;
   const timers: NodeJS.Timeout[] = [];
@@ -57,13 +58,15 @@ export async function runProgram({
   });
   stopListening();
   for (const timer of timers) clearTimeout(timer);
-  await Promise.race([closed, later(stoppedBecause ? GRACE_MS : LINGER_MS)]);
+  const trouble = stoppedBecause ?? ending;
+  // What a failed program has started must not work on beside its next try.
+  if (trouble && !stoppedBecause) signalGroup(group, "SIGTERM");
+  await Promise.race([closed, later(trouble ? GRACE_MS : LINGER_MS)]);
   for (const timer of timers) clearTimeout(timer);
-  if (stoppedBecause) signalGroup(group, "SIGKILL");
-  for (const stream of streams) stream.destroy();
-  for (const flush of flushes) flush();
+  if (trouble) signalGroup(group, "SIGKILL");
+  for (const finish of finishers) finish();
   dismissGuard();
-  return stoppedBecause ?? ending;
+  return trouble;
 }
 
 async function start(
@@ -76,10 +79,27 @@ async function start(
     await new Promise((resolve, reject) => child.on("spawn", resolve).on("error", reject));
     return child;
   } catch (error) {
+    if (hasCode(error, "ENOENT") && isProgram(program, place))
+      return `could not start: the #! line of ${quote(program)} names no program, or ends in CRLF`;
     if (hasCode(error, "ENOENT")) return `could not start: there is no program ${quote(program)}`;
     if (hasCode(error, "EACCES")) return `could not start: ${quote(program)} is not executable`;
     if (hasCode(error, "E2BIG")) return "could not start: its arguments are too long";
     return `could not start: ${(error as Error).message}`;
+  }
+}
+
+/** Whether the name leads to an executable file, as it would when the program is started. */
+export function isProgram(name: string, { env, cwd = "." }: Pick<Invocation, "env" | "cwd">): boolean {
+  const folders = name.includes("/") ? ["."] : (env.PATH ?? "/usr/bin:/bin").split(delimiter);
+  return folders.some((folder) => isExecutable(resolvePath(cwd, folder, name)));
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
   }
 }
 
@@ -107,7 +127,7 @@ function signalGroup(group: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Gives a function that passes on a last line with no end. */
+/** Gives a function that passes on what is left, such as a last line with no end, and stops reading. */
 function readLines(stream: Readable, onLine: (line: string) => void): () => void {
   let rest = "";
   const flush = (): void => {
@@ -119,6 +139,13 @@ function readLines(stream: Readable, onLine: (line: string) => void): () => void
     rest = lines.pop() as string;
     for (const line of lines) onLine(line);
     if (rest.length > LONGEST_LINE) flush();
+    // A flood of lines would otherwise hold off the timeout and the signals.
+    stream.pause();
+    setImmediate(() => stream.resume());
   });
-  return flush;
+  return () => {
+    stream.read();
+    stream.destroy();
+    flush();
+  };
 }

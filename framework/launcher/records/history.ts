@@ -2,7 +2,7 @@ import { RequestError, SumidaError } from "../../support/errors.js";
 import { describeOwner } from "../../support/owner.js";
 import { displayPath } from "../../support/source-site.js";
 import { livenessOfLauncher } from "../locks/presence.js";
-import type { JobflowRecord, RunRecord } from "./record.js";
+import { isFinished, type JobflowRecord, type RunRecord, type TableDigests } from "./record.js";
 import type { RecordName, RecordStore } from "./store.js";
 
 /** Where earlier runs with the same arguments left off. */
@@ -27,16 +27,34 @@ export async function historyOf(
     if (record.phase !== undefined || news.length === 0) continue;
     await refuseIfLive(store, record);
     latest ??= record;
-    for (const jobflow of news) jobflows.set(jobflow.id, jobflow);
+    const holders = holdersOf(store, record, names);
+    for (const holder of holders) await refuseIfLive(store, holder);
+    const theirs = holders.flatMap((holder) => holder.jobflows);
+    for (const own of news) {
+      const inItsPlace = theirs.filter(({ id }) => id === own.id && own.phases.length === 0 && !isFinished(own));
+      jobflows.set(own.id, inItsPlace.find(({ heldBy }) => heldBy === undefined) ?? own);
+    }
   }
   return latest && { latest, jobflows };
 }
 
-/** The latest backfill that these records are of. What ran before it, such as each night's own run, does not count. */
-export function latestBackfill(store: RecordStore, names: readonly RecordName[]): string | undefined {
+/** The runs of the same work that held a lock which this one wanted. What it never began, they may have done. */
+function holdersOf(store: RecordStore, { jobflows }: RunRecord, names: readonly RecordName[]): RunRecord[] {
+  const tokens = new Set(jobflows.flatMap(({ heldBy }) => heldBy ?? []));
+  if (tokens.size === 0) return [];
+  return names.flatMap((name) => store.read(name).record ?? []).filter(({ launcher }) => tokens.has(launcher.token));
+}
+
+/** The table's latest backfill. What ran before it, such as each night's own run, does not count. */
+export function latestBackfill(
+  store: RecordStore,
+  names: readonly RecordName[],
+  { place, rounds }: TableDigests,
+  roundKeys: ReadonlySet<string>,
+): string | undefined {
   for (const name of names) {
-    const { backfill } = readable(store, name);
-    if (backfill !== undefined) return backfill;
+    const record = roundKeys.has(name.key) ? readable(store, name) : store.read(name).record;
+    if (record?.table?.place === place || record?.table?.rounds === rounds) return record.backfill;
   }
   return undefined;
 }
@@ -67,6 +85,7 @@ function readable(store: RecordStore, name: RecordName): RunRecord {
   if (record) return record;
   const remedy =
     "So it cannot be resumed. Leave out --resume, and name the jobflows that are done in -D skipFlows. " +
+    "In a backfill, take its round out of the table and run that alone. " +
     `The log ${displayPath(store.pathOf(name, "log"))} tells which.`;
   throw new RequestError([{ ...damage, remedy }]);
 }

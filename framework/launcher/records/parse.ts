@@ -88,6 +88,7 @@ const jobflow = object({
   ),
   warnings: listOf(object({ level: text, message: text })),
   failure: optional(fault),
+  heldBy: optional(text),
   trace: optional(trace),
 });
 
@@ -99,6 +100,7 @@ const run = object({
   launcher: isLauncher,
   digests: object({ code: text, fileArguments: text }),
   backfill: optional(text),
+  table: optional(object({ place: text, rounds: text })),
   resumeCommand: optional(text),
   jobflows: listOf(jobflow),
 });

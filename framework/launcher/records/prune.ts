@@ -58,11 +58,12 @@ function* laterThan(name: RecordName, names: readonly RecordName[]): Generator<R
 function canBeResumed(store: RecordStore, record: RunRecord, later: Iterable<RecordName>): boolean {
   if (record.status === "running") return true;
   if (record.status === "succeeded" || record.phase !== undefined) return false;
-  // A later run takes over each jobflow that it was asked for.
+  // A later run takes over each jobflow that it was asked for, unless a lock held it up.
   const untold = new Set(record.jobflows.map(({ id }) => id));
   for (const name of later) {
     const { record: successor } = store.read(name);
-    if (successor?.phase === undefined) for (const { id } of successor?.jobflows ?? []) untold.delete(id);
+    if (!successor || successor.phase !== undefined || successor.jobflows.some(({ heldBy }) => heldBy)) continue;
+    for (const { id } of successor.jobflows) untold.delete(id);
     if (untold.size === 0) return false;
   }
   return true;

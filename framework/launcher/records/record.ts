@@ -32,11 +32,20 @@ export interface RunRecord {
   readonly resumes?: string;
   /** For a round of a parameter table: the first run of that backfill. */
   readonly backfill?: string;
+  readonly table?: TableDigests;
   /** For a run of one phase, whose scheduler keeps track of the progress itself. */
   readonly phase?: Phase;
   readonly resumeCommand?: string;
   /** Only those that were asked for. */
   readonly jobflows: readonly JobflowRecord[];
+}
+
+/** By either of these, a resumption knows a backfill for its own. */
+export interface TableDigests {
+  /** Of the file's path and the other arguments, which outlast a correction of the table. */
+  readonly place: string;
+  /** Of all the rounds' arguments, which outlast a move. */
+  readonly rounds: string;
 }
 
 /** What a resumption takes over. */
@@ -65,6 +74,8 @@ export interface JobflowRecord extends Progress {
   /** The first of its warnings and error reports. */
   readonly warnings: { readonly level: Level; readonly message: string }[];
   failure?: Fault;
+  /** The token of the launcher whose lock kept it from starting. */
+  heldBy?: string;
   /** How its graph ran in this run, as far as it came. */
   trace?: JobflowTrace;
 }

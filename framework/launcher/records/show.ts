@@ -65,13 +65,13 @@ export function showRun(record: RunRecord, logPath: string): string[] {
   ];
 }
 
-const STANDINGS: Partial<Record<JobflowRecord["status"], string>> = {
-  pending: "not run",
-  passed: "passed over, as an earlier run had finished it",
-};
+const STANDINGS: Partial<Record<JobflowRecord["status"], string>> = { pending: "not run", passed: "passed over" };
+
+export const standingOf = (status: JobflowRecord["status"]): string => STANDINGS[status] ?? status;
 
 function showJobflow({ id, status, committed, seconds, phases, counts, warnings, failure }: JobflowRecord): string[] {
   const isPartial = committed && status !== "succeeded" && status !== "passed";
+  const why = status === "passed" ? ", as an earlier run had finished it" : "";
   const took = seconds === undefined ? "" : ` in ${formatDuration(seconds)}`;
   const steps = phases.flatMap(({ phase, commands, ...whole }) => {
     const outcome = (step: typeof whole): string[] => [
@@ -88,7 +88,7 @@ function showJobflow({ id, status, committed, seconds, phases, counts, warnings,
   });
   const unshown = warnings.length - WARNINGS_SHOWN;
   return [
-    `Jobflow ${quote(id)}: ${STANDINGS[status] ?? status}${took}${isPartial ? "; its outputs have been published" : ""}`,
+    `Jobflow ${quote(id)}: ${standingOf(status)}${why}${took}${isPartial ? "; its outputs have been published" : ""}`,
     ...indent([
       ...(steps.some(([phase]) => phase !== "main") ? formatTable(steps, [3]) : []),
       ...(counts ? countsTable(counts) : []),

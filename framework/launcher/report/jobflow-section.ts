@@ -3,16 +3,14 @@ import type { JobflowTrace } from "../../engines/tracing/trace.js";
 import { type Fault, formatFault, SumidaError } from "../../support/errors.js";
 import { figure, list, oneLine, plural, quote } from "../../support/wording.js";
 import { type JobflowRecord, MOST_RECORDED_WARNINGS, type RunRecord } from "../records/record.js";
-import { formatDuration } from "../records/show.js";
+import { formatDuration, standingOf } from "../records/show.js";
 import { countsRows } from "../summary.js";
 import { graphDot, type Marks } from "./drawing.js";
 import { type Content, html, Markup } from "./markup.js";
 import { svgOf } from "./svg.js";
 
-const STANDINGS: Partial<Record<JobflowRecord["status"], string>> = { pending: "not run", passed: "passed over" };
-
 export const statusBadge = (status: JobflowRecord["status"]): Markup =>
-  html`<span class="badge ${status}">${STANDINGS[status] ?? status}</span>`;
+  html`<span class="badge ${status}">${standingOf(status)}</span>`;
 
 /** Where an earlier run committed the jobflow, what its graph did is told from that run's record. */
 export async function jobflowSection(own: JobflowRecord, index: number, committer?: RunRecord): Promise<Markup> {

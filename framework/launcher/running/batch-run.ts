@@ -3,6 +3,7 @@ import { faultOf, formatFault } from "../../support/errors.js";
 import { list, quote } from "../../support/wording.js";
 import { exitStatusOf, worstStatus } from "../exit-status.js";
 import { withChildController } from "../interruption.js";
+import { LockBusy } from "../locks/locks.js";
 import { CODES } from "../logs/codes.js";
 import { JobflowRun } from "../phases/jobflow-run.js";
 import { outcomeOf } from "../phases/tracked.js";
@@ -75,6 +76,7 @@ class BatchRun {
         this.statuses.push(exitStatusOf(error));
         const fault = faultOf(error);
         record.failure = maskAll(fault, log.mask);
+        if (error instanceof LockBusy) record.heldBy = error.holder.token;
         const message = [formatFault(fault), ...this.aftermathOf(record)].join("\n  ");
         record.seconds = span.end("failed", message, [fault]);
       }

@@ -6,7 +6,7 @@ import type { Phase } from "../phases/phases.js";
 import type { Pools } from "../phases/pools.js";
 import type { PreparedBatch } from "../prepare.js";
 import type { ProgressDisplay } from "../progress/display.js";
-import type { RunRecord } from "../records/record.js";
+import type { RunRecord, TableDigests } from "../records/record.js";
 import type { Recorder } from "../records/recorder.js";
 import type { RecordStore } from "../records/store.js";
 import type { Mask } from "../secrets.js";
@@ -21,7 +21,8 @@ export interface LaunchRequest {
   readonly serializeFlows: boolean;
   readonly keepGoing: boolean;
   readonly resume: boolean;
-  readonly isBackfill: boolean;
+  /** For a backfill. */
+  readonly table?: TableDigests;
   readonly profile: string | undefined;
   /** For a single jobflow, where a scheduler supplies it. */
   readonly executionId?: string;

@@ -1,14 +1,15 @@
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { resolve } from "node:path";
 import type { CompiledJobflow } from "../../compiler/compile.js";
 import type { Command } from "../../dsl/command.js";
 import type { ExecutionIds } from "../../dsl/scope.js";
 import { checkInputs } from "../../engines/jobflow-files.js";
+import { localFileSystem } from "../../filesystems/local.js";
 import { type Fault, faultOf } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import { commandLineOf, describe, environmentOf } from "../phases/commands.js";
 import { PHASES, type Phase } from "../phases/phases.js";
 import { Pools } from "../phases/pools.js";
+import { isProgram } from "../phases/program.js";
 import type { PreparedBatch } from "../prepare.js";
 import type { JobflowRecord } from "../records/record.js";
 import { RecordStore } from "../records/store.js";
@@ -40,6 +41,7 @@ export async function dryRun(
   { request, settings, log }: Pick<Launch, "request" | "settings" | "log">,
 ): Promise<CheckedRun[]> {
   warnOfUnknownPools(batches, new Pools(settings.pools), log);
+  await localFileSystem.checkTarget(resolve(settings.stateFolder, "*"));
   const store = new RecordStore(settings.stateFolder);
   const runs: CheckedRun[] = [];
   const earlierRounds: CompiledJobflow[][] = [];
@@ -106,21 +108,11 @@ async function missingInputs(
 function checkProgram(command: Command, ids: ExecutionIds): Fault[] {
   try {
     const [program] = commandLineOf(command, ids);
-    const folders = (environmentOf(command, ids).PATH ?? "/usr/bin:/bin").split(delimiter);
-    if ((program.includes("/") ? [program] : folders.map((folder) => join(folder, program))).some(isProgram)) return [];
+    if (isProgram(program, { env: environmentOf(command, ids) })) return [];
     return [
       { code: "no-program", problem: `${describe(command)} needs ${quote(program)}, which is no executable file` },
     ];
   } catch (error) {
     return [faultOf(error)];
-  }
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
   }
 }

@@ -11,7 +11,7 @@ import { prune } from "../records/prune.js";
 import { nextRunId, RecordStore } from "../records/store.js";
 import { maskFor } from "../secrets.js";
 import type { Launch } from "./context.js";
-import { planRounds } from "./plan.js";
+import { type Plan, planRounds } from "./plan.js";
 import { settleCommits } from "./resumption.js";
 import { runRound } from "./round.js";
 
@@ -52,26 +52,32 @@ async function runRounds(
   warnOfUnknownPools(batches, pools, log);
   const plan = await planRounds(batches, request, shared.store);
   let { backfill } = plan;
+  if (request.resume && request.table) log.write(CODES.resuming, describeResumedBackfill(plan, batches.length));
   let runId = shared.store.list(batches[0].id).at(0)?.id;
   const statuses: number[] = [];
   const failed: number[] = [];
   for (const { batch, history } of plan.rounds) {
     if (history) await settleCommits(batch, history, log);
     runId = nextRunId(runId);
-    if (request.isBackfill) backfill ??= runId;
+    if (request.table) backfill ??= runId;
     const number = batches.indexOf(batch) + 1;
-    const place = request.isBackfill ? `Round ${number} of ${batches.length}` : undefined;
+    const place = request.table ? `Round ${number} of ${batches.length}` : undefined;
     const status = await runRound({ ...launch, ...shared, pools, batch, history, runId, backfill, place });
     statuses.push(status);
     if (status !== EXIT.done) failed.push(number);
     if (signals.stop.aborted || (status !== EXIT.done && !request.keepGoing)) break;
   }
-  if (request.isBackfill && failed.length > 0) {
+  if (request.table && failed.length > 0) {
     const left = plan.rounds.length - statuses.length;
     const notRun = left > 0 ? `; ${plural(left, "round")} did not run` : "";
     log.write(CODES.failedRounds, `the backfill failed in round ${failed.join(", ")} of ${batches.length}${notRun}.`);
   }
   return worstStatus(statuses);
+}
+
+function describeResumedBackfill({ backfill, rounds }: Plan, all: number): string {
+  if (backfill === undefined) return "No earlier backfill has this table, so this one starts afresh.";
+  return `Resuming the backfill that began with the run ${backfill}, passing over ${plural(all - rounds.length, "round")}.`;
 }
 
 export function warnOfUnknownPools(batches: readonly PreparedBatch[], pools: Pools, log: Log): void {

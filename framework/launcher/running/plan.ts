@@ -28,10 +28,9 @@ export async function planRounds(
   const afresh = { rounds: batches.map((batch) => ({ batch })) };
   if (!request.resume) return afresh;
   const keys = batches.map(argumentsKey);
-  const sought = new Set(keys);
-  const names = store.list(batches[0].id).filter(({ key }) => sought.has(key));
-  const backfill = request.isBackfill ? latestBackfill(store, names) : undefined;
-  if (request.isBackfill && backfill === undefined) return afresh;
+  const names = store.list(batches[0].id);
+  const backfill = request.table && latestBackfill(store, names, request.table, new Set(keys));
+  if (request.table && backfill === undefined) return afresh;
 
   const rounds: PlannedRound[] = [];
   for (const [index, batch] of batches.entries()) {
@@ -42,6 +41,6 @@ export async function planRounds(
       rounds.push({ batch, history });
   }
   if (rounds.length > 0) return { rounds, backfill };
-  const problem = `there is nothing to resume: the latest ${request.isBackfill ? "backfill" : "run"} with these arguments succeeded`;
+  const problem = `there is nothing to resume: the latest ${request.table ? "backfill" : "run"} with these arguments succeeded`;
   throw new RequestError([{ code: "nothing-to-resume", problem, remedy: "To run it again, leave out --resume." }]);
 }

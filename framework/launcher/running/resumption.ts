@@ -62,8 +62,7 @@ export function announceResumption(
   log: Log,
 ): void {
   if (!history) {
-    if (!request.isBackfill)
-      log.write(CODES.resuming, "No earlier run has these arguments, so this one starts afresh.");
+    if (!request.table) log.write(CODES.resuming, "No earlier run has these arguments, so this one starts afresh.");
     return;
   }
   const { id, digests, profile } = history.latest;
@@ -76,4 +75,14 @@ export function announceResumption(
   ];
   for (const what of changes.filter((change) => change !== false))
     log.write(CODES.changed, `${what} has changed since that run. What it committed is not made again.`);
+  const remade = jobflows.filter((one) => one.status === "pending" && !one.committed).map((one) => one.id);
+  for (const jobflow of jobflows.filter(({ committed }) => committed)) {
+    const missed = jobflow.after.filter((other) => remade.includes(other));
+    if (missed.length === 0) continue;
+    const remedy = "If it needs that work, run it again with --flow.";
+    log.write(
+      CODES.changed,
+      `${quote(jobflow.id)} has committed ahead of ${list(missed)}, and is not made again. ${remedy}`,
+    );
+  }
 }

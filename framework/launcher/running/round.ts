@@ -2,7 +2,7 @@ import { faultOf, formatFault } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import { argumentsKey, filesDigest, shownArguments } from "../argument-values.js";
 import { EXIT, exitStatusOf } from "../exit-status.js";
-import { Interruption } from "../interruption.js";
+import { Interruption, onAbort } from "../interruption.js";
 import type { Launcher } from "../locks/presence.js";
 import { CODES, type Outcome } from "../logs/codes.js";
 import { LOG_FORMS } from "../logs/forms.js";
@@ -39,26 +39,31 @@ export async function runRound(round: RoundContext): Promise<number> {
   const record = newRecord(round, mask);
   const recorder = new Recorder(record, name, store, log);
   await recorder.create();
+  const { stop } = round.signals;
+  const stopListening = onAbort(stop, () => logStop(stop.reason, log));
   try {
     const args = describeArguments(record.arguments);
     if (place) caller.onSummary(`${place}: ${args}`);
     const span = log.begin("batch", `the batch ${quote(batch.id)}`, ` as run ${runId}${args && `, with ${args}`}`);
     if (request.resume) announceResumption(batch, request, history, record.jobflows, log);
-    const [outcome, status] = verdict(await runJobflows({ ...round, log, recorder }), round.signals.stop, log);
+    const [outcome, status] = verdict(await runJobflows({ ...round, log, recorder }), stop);
     Object.assign(record, { status: outcome, exitStatus: status, seconds: span.end(outcome) });
     await recorder.close();
     caller.onRecord(record);
     return status;
   } finally {
+    stopListening();
     file.close();
   }
 }
 
-function verdict(status: number, stop: AbortSignal, log: Log): [Outcome, number] {
-  if (!stop.aborted) return [status === EXIT.done ? "succeeded" : "failed", status];
-  const reason: unknown = stop.reason;
+function logStop(reason: unknown, log: Log): void {
   if (reason instanceof Interruption) log.write(CODES.interruption, reason.message);
   else log.write(CODES.launchError, formatFault(faultOf(reason)), { faults: [faultOf(reason)] });
+}
+
+function verdict(status: number, { aborted, reason }: AbortSignal): [Outcome, number] {
+  if (!aborted) return [status === EXIT.done ? "succeeded" : "failed", status];
   return [reason instanceof Interruption ? "interrupted" : "failed", exitStatusOf(reason)];
 }
 
@@ -80,6 +85,7 @@ function newRecord(
     profile: request.profile,
     resumes: history?.latest.id,
     backfill,
+    table: request.table,
     phase: request.phase,
     resumeCommand: resumeCommand && resumeCommand.length <= LONGEST_RECORDED_COMMAND ? resumeCommand : undefined,
     jobflows: startingPoints(batch, request, history, store),
