@@ -63,13 +63,21 @@ test("a profile's settings reach spark-submit, the secret ones by its input, and
     'cd "$SPARK_HOME"; echo "$@" > args; head -n 1 > input; echo "JAVA_HOME is not set"; exit 1',
   );
   const conf = { "spark.executor.cores": 4, "spark.authenticate.secret": "hunter2" };
-  const cluster = { engine: "spark", spark: { master: "yarn", conf, submit: ["--queue", "night"] } };
+  const cluster = {
+    engine: "spark",
+    spark: { master: "yarn", conf, submit: ["--queue", "night"], environment: ["LANG", "PIN"] },
+  };
   const files = { ...copying(), ...configured({ profiles: { cluster } }) };
-  const result = await run(t, files, ["--profile", "cluster"], { env });
+  const result = await run(t, files, ["--profile", "cluster"], {
+    env: { ...env, LANG: "ja_JP.UTF-8", PIN: "hunter2" },
+  });
   assertRefused(result, 1, /Spark's driver exited with status 1\..*\n +JAVA_HOME is not set/);
 
   const [args, input] = ["args", "input"].map((name) => readFileSync(join(env.SPARK_HOME, name), "utf8"));
-  assert.match(args, /--conf spark\.executor\.cores=4 --queue night --master yarn /);
+  assert.match(
+    args,
+    /--conf spark\.executorEnv\.LANG=ja_JP\.UTF-8 --conf spark\.executor\.cores=4 --queue night --master yarn /,
+  );
   assert.doesNotMatch(args, /hunter2/);
   assert.equal(input, `settings ${btoa("spark.authenticate.secret")} ${btoa("hunter2")}\n`);
 });

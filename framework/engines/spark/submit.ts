@@ -8,6 +8,8 @@ import type { SparkOptions } from "./options.js";
 
 /** The settings that Spark hides on its pages. They are kept off the command line. */
 const SECRET_SETTING = /secret|password|token|access[.]?key/i;
+/** Node reads these only as it starts, so they cannot come with a stage as the other variables do. */
+const READ_AT_START = new Set(["NODE_OPTIONS", "NODE_EXTRA_CA_CERTS", "LANG", "LC_ALL"]);
 const CONNECT_MS = 10_000;
 /** To a master this begins a message, so it waits in silence. The server of its web page refuses it at once. */
 const GREETING = Buffer.from("\0\0\0\0\0\0\r\n");
@@ -63,11 +65,16 @@ function knock({ hostname, port }: URL): Promise<void> {
 }
 
 /** Spark's own Java compiler runs the driver from its source. `spark-internal` stands where a jar would. */
-export function submitArguments({ name, master, conf, submit, node, log }: SparkOptions): string[] {
+export function submitArguments({ name, master, conf, submit, node, log, environment }: SparkOptions): string[] {
   const runtime = createRequire(import.meta.url).resolve("#executor");
   const driver = join(dirname(runtime), "spark-driver");
   const usual = { "spark.app.name": name, ...(log === undefined && { "spark.log.level": "WARN" }) };
-  const settings = Object.entries({ ...usual, ...conf }).filter(([key]) => !SECRET_SETTING.test(key));
+  const early = Object.entries(process.env)
+    .filter(([variable]) => READ_AT_START.has(variable) && environment.includes(variable))
+    .map(([variable, value]) => [`spark.executorEnv.${variable}`, value] as const);
+  const settings = Object.entries({ ...usual, ...Object.fromEntries(early), ...conf }).filter(
+    ([key]) => !SECRET_SETTING.test(key),
+  );
   return [
     ...settings.flatMap(([key, value]) => ["--conf", `${key}=${value}`]),
     ...submit,

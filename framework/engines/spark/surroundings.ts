@@ -15,7 +15,7 @@ export interface Surroundings {
 const ENTRY_POINTS = ["sumida", "sumida/testkit", "sumida/build-tools"];
 const OF_STORES = /^(AWS_|GOOGLE_|GCLOUD_|STORAGE_EMULATOR_HOST$|METADATA_SERVER_DETECTION$)/;
 /** These say how this one machine proves who it is. A worker has its own. */
-const OF_MACHINE = /^AWS_(CONTAINER_|WEB_IDENTITY_|ROLE_)/;
+const OF_MACHINE = /^AWS_(CONTAINER_|WEB_IDENTITY_|ROLE_|\w+_FILE$)|^GOOGLE_APPLICATION_CREDENTIALS$/;
 
 /** `names` are further variables to pass on. */
 export function currentSurroundings(names: readonly string[], environment = process.env): Surroundings {
