@@ -63,6 +63,29 @@ test("each kind of mistake names its file and line, and leaves the last build wh
   }
 });
 
+test("a batch that is not built is warned of, and a folder in the way leaves the last build whole", async (t) => {
+  const named = batchOf(COPY, "{}", "named").replace("export default", "export const named =");
+  const p = installed(t, { "batches/named.ts": named, "batches/old/deep.ts": batchOf(COPY, "{}", "deep") });
+  const { stderr } = await p.command(0, BUILD);
+  assert.deepEqual(stderr.match(/\S+(?=: its batch is not built)/g), ["batches/named.ts", "batches/old/deep.ts"]);
+  p.write("batches/copy.ts", batchOf(COPY, "{ more: arg.int().optional() }"));
+  p.write("batches/z.ts", batchOf(COPY, "{}", "z"));
+  mkdirSync(join(p.cwd, "built/z.batch.mjs"));
+  const built = p.contents("built");
+  assert.match((await p.command(1, BUILD)).stderr, /z\.batch\.mjs: it is a folder/);
+  assert.deepEqual(p.contents("built"), built);
+});
+
+test("a project's tsconfig.json is heeded even if its batches are JavaScript", async (t) => {
+  const p = installed(t, {
+    "batches/copy.js": batchOf(),
+    "tsconfig.json": "{}",
+    "rate.ts": "export const n: number = '';",
+  });
+  p.remove("batches/copy.ts");
+  assert.match((await p.command(2, BUILD)).stderr, /rate\.ts:1:\d+: TS2322/);
+});
+
 test("a full disk leaves the last build whole", async (t) => {
   const moduleOf = (id, text) =>
     `import { batch } from "sumida"; export default batch("${id}", {}, (b) => b.jobflow("j", () => void [].push("${text}")));`;

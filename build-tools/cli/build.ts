@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { DataSources } from "../../framework/directio/data-sources.js";
 import { link } from "../../framework/launcher/built/link.js";
@@ -14,7 +13,14 @@ import { plural } from "../../framework/support/wording.js";
 import { checkGraphs } from "../projects/check-graphs.js";
 import { builtFolderOf } from "../projects/find-batch.js";
 import { bundlePlugin } from "../projects/plugins.js";
-import { loadSources, modulesOf, type SourceBatch, type SourceModule } from "../projects/sources.js";
+import {
+  inputsOf,
+  loadSources,
+  modulesOf,
+  overlookedBatches,
+  type SourceBatch,
+  type SourceModule,
+} from "../projects/sources.js";
 import { typeCheck } from "../projects/type-check.js";
 import { writeBuild } from "../projects/write-build.js";
 import { withConfigurationFile } from "./configuration.js";
@@ -45,7 +51,8 @@ async function build(options: BatchOptions): Promise<void> {
   });
   const batches = await loadBatches(project);
   refuseToCarry(configurationFiles(options), [...batches, ...plugins]);
-  for (const warning of await checkGraphs(batches, options.argument, sources))
+  const doubts = await checkGraphs(batches, options.argument, sources);
+  for (const warning of [...overlookedBatches(project.batches, batches), ...doubts])
     console.error(`warning: ${formatFault(warning)}`);
 
   const folder = builtFolderOf(project);
@@ -70,13 +77,12 @@ async function loadBatches(project: ProjectConfiguration): Promise<SourceBatch[]
 
 /** A build is copied about more freely than the configuration, which may hold credentials. */
 function refuseToCarry(files: readonly string[], modules: readonly SourceModule[]): void {
-  const faults = modules.flatMap(({ source, portable }) =>
-    (JSON.parse(portable.sourceMap) as { sources: string[] }).sources
-      .map((fromRoot) => resolve("/", fromRoot))
+  const faults = modules.flatMap((module) =>
+    inputsOf(module)
       .filter((input) => files.includes(input))
       .map((input) => ({
         code: "imports-configuration",
-        source: displayPath(source),
+        source: displayPath(module.source),
         problem: `it imports ${displayPath(input)}, which would put any credentials there into the build`,
         remedy: "Take what it needs as an argument, or from the environment.",
       })),

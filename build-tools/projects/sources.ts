@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { link } from "../../framework/launcher/built/link.js";
 import { digestOf } from "../../framework/launcher/digest.js";
@@ -15,6 +15,8 @@ import { isFile, isFolder } from "./file-kinds.js";
 const USUAL_FOLDER = "batches";
 export const MODULE_NAME = /\.m?[jt]s$/;
 const NO_BATCH_NAME = /\.(test|spec|fixture|d)\.m?[jt]s$|^\./;
+const HAS_DEFAULT = /\bexport\s+default\b|\bas\s+default\b|\{\s*default\s*\}/;
+const DECLARES_BATCH = /^export\b.*\bbatch\(/m;
 
 export interface SourceModule {
   /** An absolute path. */
@@ -60,18 +62,49 @@ export async function loadSources(
 
 /** The absolute paths of the modules that may be batches. */
 export const modulesOf = (listed: readonly string[] | undefined): string[] => [
-  ...new Set((listed ?? (existsSync(USUAL_FOLDER) ? [resolve(USUAL_FOLDER)] : [])).flatMap(modulesAt)),
+  ...new Set(placesOf(listed).flatMap(modulesAt)),
 ];
+
+const placesOf = (listed: readonly string[] | undefined): readonly string[] =>
+  listed ?? (existsSync(USUAL_FOLDER) ? [resolve(USUAL_FOLDER)] : []);
+
+/** Warns of the modules in or below the listed folders that seem to declare a batch, and are in none of these. */
+export function overlookedBatches(listed: readonly string[] | undefined, batches: readonly SourceModule[]): Fault[] {
+  const bundled = new Set(batches.flatMap(inputsOf));
+  return placesOf(listed)
+    .filter(isFolder)
+    .flatMap(modulesBelow)
+    .filter((path) => !bundled.has(realpathSync(path)) && DECLARES_BATCH.test(readFileSync(path, "utf8")))
+    .map((path) => ({
+      code: "overlooked-batch",
+      source: displayPath(path),
+      problem: "its batch is not built",
+      remedy: 'Make it the default export, and list the module or its own folder under "batches" in the configuration.',
+    }));
+}
+
+/** The absolute paths of the files that went into it. */
+export const inputsOf = ({ portable }: SourceModule): string[] =>
+  (JSON.parse(portable.sourceMap) as { sources: string[] }).sources.map((fromRoot) => resolve("/", fromRoot));
+
+function modulesBelow(folder: string): string[] {
+  const inner = readdirSync(folder, { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() && !/^(\.|node_modules$)/.test(entry.name))
+    .flatMap(({ name }) => modulesBelow(join(folder, name)));
+  return [...modulesIn(folder), ...inner];
+}
 
 /** Of a folder, only the modules that lie directly in it and have a default export are ever loaded. */
 function modulesAt(path: string): string[] {
-  if (!isFolder(path)) return [path];
+  return isFolder(path) ? modulesIn(path).filter((file) => HAS_DEFAULT.test(readFileSync(file, "utf8"))) : [path];
+}
+
+function modulesIn(path: string): string[] {
   const names = readdirSync(path);
   const isCompiled = (name: string): boolean => name.endsWith("js") && names.includes(name.replace(/js$/, "ts"));
   return names
     .filter((name) => MODULE_NAME.test(name) && !NO_BATCH_NAME.test(name) && !isCompiled(name))
     .sort()
     .map((name) => join(path, name))
-    .filter(isFile)
-    .filter((file) => /\bexport\s+default\b|\bas\s+default\b|\{\s*default\s*\}/.test(readFileSync(file, "utf8")));
+    .filter(isFile);
 }

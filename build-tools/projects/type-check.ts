@@ -14,7 +14,7 @@ const MOST_ERRORS = 100;
 /** Has the project's own TypeScript check it, and throws what it finds. `modules` must be among what it checks. */
 export function typeCheck(modules: readonly string[]): void {
   const typed = modules.filter((path) => /\.[cm]?tsx?$/.test(path) && existsSync(path));
-  if (typed.length === 0) return;
+  if (typed.length === 0 && !existsSync("tsconfig.json")) return;
   const settings = nearest("tsconfig.json", process.cwd());
   const types = nearest("node_modules/@types/node", process.cwd()) ? ["--types", "node"] : [];
   const output = runCompiler(settings ? ["--project", settings] : [...USUAL_OPTIONS, ...types, ...typed]);

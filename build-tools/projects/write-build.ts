@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
+import { storageError } from "../../framework/filesystems/filesystem.js";
 import { onDisk } from "../../framework/filesystems/local-errors.js";
 import { withSources } from "../../framework/launcher/built/link.js";
 import {
@@ -10,6 +11,8 @@ import {
 } from "../../framework/launcher/built/manifest.js";
 import { digestOf } from "../../framework/launcher/digest.js";
 import { sumidaVersion } from "../../framework/launcher/version.js";
+import { displayPath } from "../../framework/support/source-site.js";
+import { isFolder } from "./file-kinds.js";
 import type { SourceBatch, SourceModule } from "./sources.js";
 
 /** Files of any other name in the folder are not a build's, and are left alone. */
@@ -61,6 +64,8 @@ function describe(
 /** No file is replaced until all have been written. */
 function replaceAll(files: ReadonlyMap<string, string>): void {
   const draftOf = (path: string): string => `${path}.${process.pid}.new`;
+  const folder = [...files.keys()].find(isFolder);
+  if (folder) throw storageError("wrong-kind", `cannot write ${displayPath(folder)}: it is a folder`);
   try {
     for (const [path, text] of files) onDisk("write", path, () => writeFileSync(draftOf(path), text));
     for (const path of files.keys()) onDisk("write", path, () => renameSync(draftOf(path), path));
