@@ -77,3 +77,11 @@ test("no scratch files are left, whether the run passes or fails", async (contex
   await assert.rejects(collect(sorted().check(never)), { code: "check-failed" });
   assert.deepEqual([whileRunning, readdirSync(folder)], [[1], []]);
 });
+
+test("a check runs with each of the flows that were made beside it", async () => {
+  const rows = ids(2);
+  rows.check(() => "refused");
+  const [one, other] = [rows.filter(() => true), rows.filter(() => true)];
+  for (const flow of [one, other]) await assert.rejects(collect(flow), /refused/);
+  assert.equal((await collect(rows.filter(() => true))).length, 2);
+});

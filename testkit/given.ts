@@ -34,7 +34,11 @@ export type Literal<R> = { [K in keyof R as null extends R[K] ? never : K]: Spel
   [K in keyof R as null extends R[K] ? K : never]?: Spelled<R[K]>;
 };
 
-export const rowList = expecting("a list of rows", (value) => Array.isArray(value) && value.every(isObject));
+/** A promise or a map has no properties, so as an expectation it would pass for anything. */
+export const hasProperties = (value: unknown): boolean =>
+  isObject(value) && !(value instanceof Promise) && !(Symbol.iterator in value);
+
+export const rowList = expecting("a list of rows", (value) => Array.isArray(value) && value.every(hasProperties));
 
 /** A flow of these rows, in this order. */
 export function given<R>(model: Model<R>, rows: readonly Literal<NoInfer<R>>[]): Flow<R> {

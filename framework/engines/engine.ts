@@ -42,6 +42,8 @@ export interface RunSettings {
   readonly broadcastLimit: number;
   /** The zone of the run's datetimes, which a format converts to and from where it has a `timeZone` of its own. */
   readonly timeZone: string;
+  /** Lets a test divide even a small shuffle, at any of the keys that begin its blocks. They are given in order. */
+  readonly chooseBoundaries?: (keys: readonly string[]) => string[];
   /** What the author's functions are told. Without a launcher, as in a test, they are told stand-ins. */
   readonly ids?: ExecutionIds;
 }

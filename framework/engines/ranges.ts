@@ -1,6 +1,7 @@
 import type { Block, Run } from "../runtime/records/blocks.js";
 import type { RangePortion } from "../runtime/task.js";
 import { clamp, pack, sum } from "../support/collections.js";
+import type { RunSettings } from "./engine.js";
 
 /** Beyond this many ranges, they grow instead: each one more reads a block of every run a second time. */
 const MAX_RANGES = 512;
@@ -12,8 +13,12 @@ const bytesOf = (block: Block): number => block.address.length;
 export const sizeOfRuns = (runs: readonly Run[]): number => sum(runs.flat().map(bytesOf));
 
 /** Divides the sorted inputs of a stage into ranges of group keys, by their indexes alone. There is always one. */
-export function divideByKey(inputs: readonly (readonly Run[])[], splitSize: number): RangePortion[] {
-  const boundaries = chooseBoundaries(inputs.flat(), splitSize);
+export function divideByKey(
+  inputs: readonly (readonly Run[])[],
+  splitSize: number,
+  choose?: RunSettings["chooseBoundaries"],
+): RangePortion[] {
+  const boundaries = choose?.(firstKeysOf(inputs.flat())) ?? chooseBoundaries(inputs.flat(), splitSize);
   const portions = Array.from({ length: boundaries.length + 1 }, (_, index) => ({
     range: { low: boundaries[index - 1], high: boundaries[index] },
     runs: inputs.map(() => new Map<Run, Block[]>()),
@@ -53,6 +58,8 @@ export function divideInOrder(runs: readonly Run[], splitSize: number): RangePor
     rowsBefore: 0,
   }));
 }
+
+const firstKeysOf = (runs: readonly Run[]): string[] => [...new Set(runs.flat().map(({ first }) => first))].sort();
 
 function chooseBoundaries(runs: readonly Run[], splitSize: number): string[] {
   const blocks = runs.flat().sort((a, b) => (a.first < b.first ? -1 : a.first > b.first ? 1 : 0));

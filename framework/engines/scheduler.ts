@@ -179,6 +179,7 @@ export class Scheduler {
       return divideByKey(
         source.exchanges.map((id) => this.runsOf(id)),
         settings.splitSize,
+        settings.chooseBoundaries,
       );
     const operator = this.plan.operators[source.operator];
     const { codec, rows = [] } = jobflow.graph.nodes[source.operator].parts;

@@ -35,13 +35,15 @@ export async function prepareBatch(
   sources.check();
   try {
     const args = await resolveArguments(definition, given, sources);
-    const jobflows = compile(describeBatch(definition, args, sources));
-    if (jobflows.length === 0) {
-      const remedy = "Add one with b.jobflow(id, (io) => ...).";
-      throw new RequestError([{ code: "no-jobflow", problem: `the batch ${quote(id)} has no jobflow`, remedy }]);
-    }
+    const jobflows = compile(requireSome(id, describeBatch(definition, args, sources)));
     return { ...loaded, id, given, jobflows, application: { bundle, args, sources: sources.settings } };
   } catch (error) {
     throw error instanceof RequestError ? new RequestError(maskAll(error.faults, maskFor(definition, given))) : error;
   }
+}
+
+export function requireSome<T>(batchId: string, jobflows: T[]): T[] {
+  if (jobflows.length > 0) return jobflows;
+  const remedy = "Add one with b.jobflow(id, (io) => ...).";
+  throw new RequestError([{ code: "no-jobflow", problem: `the batch ${quote(batchId)} has no jobflow`, remedy }]);
 }

@@ -44,6 +44,30 @@ test("a function that keeps state is caught, also where each description starts 
   );
 });
 
+test("state that gives the same rows in any order is caught, since workers do not share it", async () => {
+  const firstOnly = () => {
+    const seen = new Set();
+    return ids(2)
+      .update(() => ({ id: 1 }))
+      .filter(({ id }) => !seen.has(id) && !!seen.add(id));
+  };
+  assert.match(await headlineOf(firstOnly), /each in its own worker. Some function keeps state/);
+});
+
+test("what follows a shuffle is divided too, however few the rows", async () => {
+  const halving = ids(3)
+    .distinct(["id"])
+    .fold([], (a, b) => ({ id: a.id - b.id }), { partial: true });
+  const numbered = () => {
+    let next = 0;
+    return ids(3)
+      .distinct(["id"])
+      .update(() => ({ id: next++ }));
+  };
+  for (const flows of [halving, numbered])
+    assert.match(await headlineOf(flows), /few keys to each task after a shuffle/);
+});
+
 test("a counter that changes, or a run that fails only when divided, is a difference too", async () => {
   let calls = 0;
   const counting = ids(1).filter(() => (counter("calls").add(++calls), true));

@@ -1,5 +1,5 @@
 // Where a test's own files are. They are real files, unlike the paths of the batch under test.
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onDisk } from "../../framework/filesystems/local-errors.js";
@@ -31,13 +31,13 @@ export const anAddress = expecting("a path or a URL", isAddress);
 
 export function pathOf(address: Address, base?: Address): string {
   const text = String(address);
-  if (LOCAL_URL.test(text)) return fileURLToPath(text);
+  if (LOCAL_URL.test(text) && !/%2f/i.test(text)) return fileURLToPath(text);
   if (!/^[a-z][a-z0-9+.-]+:\/\//i.test(text)) return resolve(base === undefined ? "" : folderOf(pathOf(base)), text);
   const problem = `${quote(text)} is not on the local disk`;
   throw new SumidaError({ code: "bad-address", problem, remedy: "Copy the file to the test's own folder." });
 }
 
-const folderOf = (path: string): string => (statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path);
+const folderOf = (path: string): string => (existsSync(path) && statSync(path).isFile() ? dirname(path) : path);
 
 /** Asakusa's addresses are URIs, so one that names no file as it stands is also tried with its `%20` decoded. */
 export function existingPathOf(address: Address, base?: Address): string {
@@ -76,8 +76,14 @@ export interface TestFile {
   readonly bytes: Buffer;
 }
 
+const readFiles = new Set<string>();
+
+/** Whether a test of this process has read its data or rules from that file. */
+export const isTestData = (path: string): boolean => existsSync(path) && readFiles.has(realpathSync(path));
+
 export function readTestFile(address: Address, base?: Address): TestFile {
   const path = existingPathOf(address, base);
+  readFiles.add(realpathSync(path));
   const name = displayPath(path);
   if (statSync(path).size <= MAX_FILE_BYTES) return { name, bytes: onDisk("read", path, () => readFileSync(path)) };
   const problem = `test data has a limit of ${formatSize(MAX_FILE_BYTES)}`;

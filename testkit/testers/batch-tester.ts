@@ -1,6 +1,7 @@
 import { type Batch, BatchDefinition, type JobflowGraph } from "../../framework/dsl/batch.js";
 import { demand } from "../../framework/dsl/operators/arguments.js";
 import { resolveArguments } from "../../framework/launcher/arguments.js";
+import { requireSome } from "../../framework/launcher/prepare.js";
 import { PlainDate } from "../../framework/model/plain-date.js";
 import { PlainDateTime } from "../../framework/model/plain-date-time.js";
 import { describeBatch } from "../../framework/runtime/application.js";
@@ -134,5 +135,5 @@ async function describe(batch: BatchDefinition, args: object, sandbox: Sandbox):
       error.faults.map((fault) => ({ ...fault, remedy: remedies.get(fault.code) ?? fault.remedy })),
     );
   });
-  return describeBatch(batch, texts, sandbox);
+  return requireSome(batch.id, describeBatch(batch, texts, sandbox));
 }

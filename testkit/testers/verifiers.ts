@@ -1,9 +1,12 @@
+import { demand } from "../../framework/dsl/operators/arguments.js";
 import type { AnyRow, Column } from "../../framework/model/value-types.js";
 import type { Fault } from "../../framework/support/errors.js";
+import { expecting } from "../../framework/support/options.js";
 import { refuse } from "../../framework/support/refuse.js";
 import { quote, suggest } from "../../framework/support/wording.js";
 import type { DataOptions } from "../data/address.js";
 import type { Faults } from "../data/faults.js";
+import { hasProperties } from "../given.js";
 import type { Period } from "../verify/conditions.js";
 import { failOn, type Verifier, verifierOf } from "../verify/verify.js";
 
@@ -34,6 +37,7 @@ export async function outputsVerifierOf(
   options: DataOptions,
   faults: Faults,
 ): Promise<OutputsVerifier> {
+  demand(owner, { expect: [expect ?? {}, expecting("an object of expectations, by name", hasProperties)] });
   const verifiers = new Map<string, Verifier>();
   for (const [name, expectation] of Object.entries(expect ?? {})) {
     await faults.gather(async () => {

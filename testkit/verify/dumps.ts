@@ -2,10 +2,11 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { onDisk } from "../../framework/filesystems/local-errors.js";
 import type { AnyRow, Column } from "../../framework/model/value-types.js";
+import { SumidaError } from "../../framework/support/errors.js";
 import { expecting } from "../../framework/support/options.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { encode } from "../codecs.js";
-import { type Address, isAddress, pathOf } from "../data/address.js";
+import { type Address, isAddress, isTestData, pathOf } from "../data/address.js";
 import { type FormattedFile, isFormattedFile } from "../data/load.js";
 import { dataSheetOf, heading, type StyledCell, type StyledSheet, workbookOf } from "../data/write-workbook.js";
 import type { Difference } from "./compare.js";
@@ -71,6 +72,10 @@ function linesOf(outcome: Outcome, difference: Difference, columns: readonly Col
 }
 
 function write(path: string, content: string | Uint8Array): void {
+  if (isTestData(path)) {
+    const problem = `the dump would replace ${displayPath(path)}, which a test reads`;
+    throw new SumidaError({ code: "replaces-input", problem, remedy: "Dump to another file." });
+  }
   onDisk("write", path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);

@@ -108,3 +108,14 @@ test("the legacy layout's words mean the same conditions", async (context) => {
     await assert.rejects(run(bad), assert.AssertionError);
   }
 });
+
+test("rules in code neither switch off a sheet's keys nor are switched off by it", async (context) => {
+  const book = await bookWith(context, { on: ruleSheet("Strict", [["id", "Key", "-"]]), off: ruleSheet("-", []) });
+  for (const pairing of [{ ordered: true }, { key: ["v"] }]) {
+    const rules = { sheet: `${book}#on`, ...pairing };
+    assert.equal(await passes(Text, [ONE], { rows: [ONE], rules }), true);
+    assert.equal(await passes(Text, [TWO], { rows: [ONE], rules }), false);
+  }
+  const rules = { sheet: `${book}#off`, key: ["id"] };
+  await assert.rejects(verifyRows(Text, [TWO], { rows: [ONE], rules }), /the other rules would do nothing/);
+});

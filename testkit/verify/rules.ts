@@ -67,6 +67,12 @@ const NAMED = new Map<string, Making>([
   ["now", now],
 ]);
 
+const UNUSED_RULES: Fault = {
+  code: "bad-option",
+  problem: "the sheet says not to verify, so the other rules would do nothing",
+  remedy: "Give the sheet another overall condition, or leave it out.",
+};
+
 /** Gives nothing where a sheet says not to verify. `what` names the rules in messages. */
 export async function comparisonOf(
   given: Address | Rules<AnyRow> | undefined,
@@ -80,10 +86,17 @@ export async function comparisonOf(
   const own = checksOf(properties, columns);
   refuse(what, [...own.faults, ...keyFaults(rules, columns)]);
   const sheet = rules.sheet ? readRuleSheet(await openSheet(rules.sheet, base), columns) : undefined;
-  if (sheet?.overall === "-") return undefined;
+  if (sheet?.overall === "-") {
+    refuse(what, Object.keys(rules).length > 1 ? [UNUSED_RULES] : []);
+    return undefined;
+  }
 
+  // The sheet's keys must still agree where something else pairs the rows.
+  const formerKeys = rules.key || rules.ordered ? (sheet?.key ?? []).filter((name) => !rules.key?.includes(name)) : [];
   const checks = [
-    ...(sheet?.checks ?? []).filter(({ property }) => !Object.hasOwn(properties, property)),
+    ...[...(sheet?.checks ?? []), ...formerKeys.map((property) => ({ property, condition: EQUAL }))].filter(
+      ({ property }) => !Object.hasOwn(properties, property),
+    ),
     ...own.checks,
   ];
   const ruled = new Set([...Object.keys(properties), ...checks.map(({ property }) => property)]);

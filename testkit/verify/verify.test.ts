@@ -142,6 +142,8 @@ test("an expectation that could not fail, or is misspelt, is refused", async () 
     [{}, /it has no rows/],
     [undefined, /rows is null/],
     [{ rules: { key: ["id"] }, dumpActual: "a.xlsx" }, /it has no rows/],
+    [[Promise.resolve({ id: 1 })], /must be/],
+    [{ rows: [], rules: new Map() }, /or an object of rules/],
     [{ rows: [], rule: "a.xls" }, /no option "rule". Did you mean "rules"/],
     [[{ nte: "a" }], /row 1: the model has no property "nte"/],
     [{ rows: [], rules: { key: ["ID"] } }, /no property "ID". Did you mean "id"/],
@@ -152,6 +154,13 @@ test("an expectation that could not fail, or is misspelt, is refused", async () 
     [{ rows: [], dumpActual: "a.xls" }, /must be the path of an \.xlsx or \.html file/],
   ];
   for (const [expectation, message] of cases) await assert.rejects(verifyRows(Sale, [], expectation), message);
+});
+
+test("a dump does not replace a workbook that the test reads", async (context) => {
+  const book = await bookWith(context, { rows: [["id"], [1]] });
+  const before = readFileSync(book);
+  await assert.rejects(verifyRows(Sale, [{ id: 1 }], { rows: book, dumpActual: book }), /which a test reads/);
+  assert.deepEqual(readFileSync(book), before);
 });
 
 test("transform edits the actual rows, after they are dumped", async (context) => {

@@ -11,7 +11,7 @@ import { type Address, type DataOptions, isAddress } from "../data/address.js";
 import { Faults } from "../data/faults.js";
 import { DATA_RULES, type FormattedFile, loadTable, someTestData } from "../data/load.js";
 import type { Table } from "../data/table.js";
-import { type Literal, rowFrom, rowList } from "../given.js";
+import { hasProperties, type Literal, rowFrom, rowList } from "../given.js";
 import { differencesOf, firstByKey } from "./compare.js";
 import type { Comparison } from "./comparison.js";
 import type { Period } from "./conditions.js";
@@ -42,7 +42,7 @@ const RULES = {
   rows: someTestData,
   rules: expecting(
     "the address of a rule sheet, or an object of rules",
-    (value) => isAddress(value) || isObject(value),
+    (value) => isAddress(value) || hasProperties(value),
   ),
   transform: aFunction,
   dumpActual: aDumpTarget,
@@ -110,8 +110,7 @@ export async function verifierOf(
   };
 }
 
-/** Where every property is nullable, nothing or a promise would otherwise pass for a row of nulls. */
-const aRow = expecting("a row", (value) => isObject(value) && !(value instanceof Promise));
+const aRow = expecting("a row", hasProperties);
 
 function transformed(
   rows: readonly AnyRow[],

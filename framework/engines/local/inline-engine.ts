@@ -10,13 +10,18 @@ export class InlineEngine implements Engine {
   readonly scratch = new ScratchFolder();
   readonly sharesMemory = true;
   readonly relayFolder = this.scratch.path;
-  private readonly runner: TaskRunner;
+  private runner!: TaskRunner;
 
   constructor(
     jobflows: readonly JobflowGraph[],
     readonly taskMemory: number,
   ) {
     this.scratch.create();
+    this.load(jobflows);
+  }
+
+  /** The tasks that follow run as in a new worker, which has described these. */
+  protected load(jobflows: readonly JobflowGraph[]): void {
     this.runner = new TaskRunner(jobflows, this.scratch.path, { freezesRows: true });
   }
 
