@@ -89,6 +89,12 @@ export class DataSources implements Resolver {
     return store;
   }
 
+  /** Whether the address names a source that is configured here, on that store. */
+  declares(address: StoreAddress): boolean {
+    const source = this.sourceOf(address);
+    return source !== undefined && isOn(source, address);
+  }
+
   /** What the source of a folder says, if anything. */
   splitSizeAt(store: StoreAddress, path: string): number | undefined {
     return this.around({ store, path }).find(({ splitSize }) => splitSize !== undefined)?.splitSize;

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { describe, test } from "node:test";
+import { memoryFileSystem } from "../../../testkit/index.js";
 import { contentsOf, folderWith } from "../../filesystems/folder.fixture.js";
+import { registerFileSystem } from "../../filesystems/registry.js";
 import { DataSources } from "../data-sources.js";
 import { notes } from "../jobflow.fixture.js";
 import { HookedSources } from "./drills/crashes.fixture.js";
@@ -243,4 +245,31 @@ test("once a trigger is out, its data may be taken away before the repair", asyn
   for (const name of ["a", "a.ok"]) rmSync(`${root}/out/${name}`);
   await runAt(root, copying("two", "out/b"));
   assert.deepEqual(contentsOf(root), { ...FILES, "out/b": "2,b\n" });
+});
+
+test("a run that reaches a bucket by another data source reads, waits and repairs as any other", async (t) => {
+  const buckets = { lake: memoryFileSystem({ "/out/x": "0,old\n" }), far: memoryFileSystem() };
+  registerFileSystem("shared", { open: ({ authority }) => buckets[authority] });
+  const root = folderWith(t, FILES);
+  const sources = Object.keys(buckets).map((id) => ({ id, location: `shared://${id}`, options: {} }));
+  const theirs = (before) => ({ sources: new HookedSources({ folder: root, sources }, { before }) });
+  const read = async () => {
+    await runAt(root, copying("shared://lake/out/x", "seen"));
+    return contentsOf(root).seen;
+  };
+  const write = () => runAt(root, copying("two", "shared://lake/out/x"));
+  const whileDeciding = (look) => theirs((call) => deciding(call) && look());
+
+  const withHomeHere = async () => {
+    assert.equal(await read(), "0,old\n");
+    await assert.rejects(write, { code: "busy" });
+  };
+  await runAt(root, copying("one", "shared://lake/out/x"), whileDeciding(withHomeHere));
+  const withHomeFar = () => assert.rejects(read, { code: "busy" });
+  await runAt(root, copying("one", "shared://far/y", "shared://lake/out/x"), whileDeciding(withHomeFar));
+
+  let isDead = false;
+  const dying = theirs((call) => (isDead ||= call.method === "publish") && Promise.reject(new Error("dead")));
+  await assert.rejects(runAt(root, copying("two", "shared://lake/out/x"), dying));
+  assert.equal(await read(), FILES.two);
 });

@@ -69,14 +69,21 @@ export class Neighbours {
     if (recordsOf(sighting).length === 0) return this.ifPossible(() => removeHalfMade(sighting));
     const sighted = await sight(sighting);
     if (!sighted) return true;
-    const other = new StoredTransaction(sighted.manifest, this.surroundings.sources);
+    const other = new StoredTransaction(sighted.manifest, this.surroundings.sources, {
+      store: sighting.store,
+      sites: sighted.sites,
+    });
     const theirs = [...sighted.writes, ...sighted.removes];
     const tidy = async (): Promise<void> => {
       if (other.liveness === "dead") await this.repair(other, await other.state(), sighted);
     };
     if (!anyIntersect(files, theirs, "path")) return this.ifPossible(tidy);
 
-    let state = await other.state();
+    let state = await other.state().catch((error: unknown) => {
+      if (!(error instanceof SumidaError) || other.liveness !== "alive") throw error;
+      // Its decision may be on a store that this run cannot reach, and then only its end can be waited for.
+      throw new SumidaError({ ...busy(other, sighting, sighted).fault, details: [error.fault.problem] });
+    });
     // What it has staged is nothing to a reader, nor to a writer whom only a slash in a property's value could hit.
     const isHarmless = role === "reader" || !anyIntersect(files, theirs, "name");
     if ((state === "undecided" || state === "aborted") && isHarmless) return this.ifPossible(tidy);

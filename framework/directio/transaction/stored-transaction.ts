@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { type FileSystem, failedAs } from "../../filesystems/filesystem.js";
 import { isLocal, type Store, showPath } from "../../filesystems/store.js";
 import { mapAtOnce } from "../../support/at-once.js";
@@ -27,6 +28,8 @@ export class StoredTransaction {
   constructor(
     readonly manifest: Manifest,
     readonly sources: DataSources,
+    /** Where some of its markers were found. */
+    private readonly seen?: { readonly store: Store; readonly sites: readonly number[] },
   ) {}
 
   get liveness(): Liveness {
@@ -41,8 +44,19 @@ export class StoredTransaction {
     return `transaction ${id} (${work}, begun at ${started} by ${describeOwner(owner)})`;
   }
 
+  /** The store on which its marker was found stands in for a data source that is not configured here. */
   storeOf(site: number): Store {
-    return this.sources.open(this.manifest.sites[site].store);
+    const { seen, sources, manifest } = this;
+    const address = manifest.sites[site].store;
+    const isSeen = seen?.sites.some((other) => isDeepStrictEqual(manifest.sites[other].store, address));
+    if (seen && isSeen && !sources.declares(address) && showPath(seen.store.address, "/") === showPath(address, "/"))
+      return { address, fileSystem: seen.store.fileSystem };
+    try {
+      return sources.open(address);
+    } catch (error) {
+      if (!(error instanceof SumidaError)) throw error;
+      throw new SumidaError({ ...error.fault, details: [`needed for ${this.description}`] });
+    }
   }
 
   fileSystemOf(site: number): FileSystem {
