@@ -30,7 +30,6 @@ export interface RunOptions extends BatchOptions, EngineRequest {
   readonly json?: boolean;
   readonly logFormat: LogForm;
   readonly workers?: string;
-  readonly memory?: string;
   readonly timeZone?: string;
 }
 

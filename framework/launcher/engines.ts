@@ -11,6 +11,7 @@ const USUAL_WAIT_SECONDS = 120;
 export interface EngineRequest {
   readonly engine?: EngineName;
   readonly master?: string;
+  readonly memory?: string;
 }
 
 /** The one place where the engine is chosen. Nothing is put on disk until it is opened. */
@@ -45,7 +46,7 @@ export class EngineChoice {
       submit: spark.submit ?? [],
       node: spark.node ?? (master?.startsWith("local") ? process.execPath : "node"),
       environment: spark.environment ?? [],
-      taskMemory: spark.taskMemory ?? Math.ceil(resources.memory / resources.workers),
+      taskMemory: (request.memory === undefined && spark.taskMemory) || Math.ceil(resources.memory / resources.workers),
       wait: spark.wait ?? USUAL_WAIT_SECONDS,
       log: spark.log,
     }));

@@ -32,6 +32,12 @@ test("a spark-submit that cannot find the rest of Spark is told from a driver th
   assertRefused(result, 1, /could not find a program that it needs\. Check SPARK_HOME.*\n.*spark-class/);
 });
 
+test("a wrong JAVA_HOME gets that remedy too, though something that the driver started lives on", async (t) => {
+  const script =
+    'echo "/jdk/bin/java: No such file or directory"; (while [ -d "$SPARK_HOME" ]; do sleep 0.1; done) & exit 1';
+  assertRefused(await run(t, copying(), SPARK, { env: sparkThat(t, script) }), 1, /Check SPARK_HOME and JAVA_HOME/);
+});
+
 test("a master must be reachable, and have a port and the Spark engine", async (t) => {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");

@@ -8,6 +8,8 @@ import { secretSettings, submitArguments, submitEnvironment } from "./submit.js"
 const PREFIX = "sumida: ";
 /** From asking it to end to killing it. */
 const GRACE_MS = 20_000;
+/** How long its output is read after its end, since a program that a function started can keep that open. */
+const LINGER_MS = 3000;
 const SHOWN_LINES = 5;
 /** Lines of its log that would not explain its end. */
 const CHATTER =
@@ -39,6 +41,7 @@ export class DriverProcess {
     this.child.stdin.on("error", () => {});
     createInterface(this.child.stdout).on("line", (line) => this.hear(line));
     createInterface(this.child.stderr).on("line", (line) => this.note(line));
+    this.child.on("exit", () => setTimeout(() => this.stopListening(), LINGER_MS).unref());
     this.ended = new Promise<string>((resolve) => {
       this.child.on("error", (error) => resolve(`could not start: ${error.message}`));
       this.child.on("close", (code, by) => resolve(by ? `was ended by ${by}` : `exited with status ${code}`));
@@ -60,6 +63,11 @@ export class DriverProcess {
     const timer = setTimeout(() => this.signal("SIGKILL"), GRACE_MS);
     await this.ended;
     clearTimeout(timer);
+  }
+
+  private stopListening(): void {
+    this.child.stdout.destroy();
+    this.child.stderr.destroy();
   }
 
   private signal(signal: NodeJS.Signals): void {

@@ -36,7 +36,7 @@ export const driverBroke = (account: string): SumidaError =>
   new SumidaError({ code: "spark-failed", problem: `Spark failed: ${withoutTrace(account)}`, remedy: SEE_LOG });
 
 export function driverEnded(how: string, status: number | null, details: readonly string[]): SumidaError {
-  if (status !== NOT_FOUND) {
+  if (status !== NOT_FOUND && !details.some((line) => line.includes("bin/java: No such file"))) {
     return new SumidaError({ code: "spark-failed", problem: `Spark's driver ${how}`, remedy: SEE_LOG, details });
   }
   return new SumidaError({

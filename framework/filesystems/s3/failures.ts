@@ -50,9 +50,11 @@ const MEANINGS: Readonly<Record<string, Meaning>> = {
   PermanentRedirect: ["storage", "the bucket is in another region", CHECK_REGION],
   AuthorizationHeaderMalformed: ["permission-denied", "the region or the access key is wrong", CHECK_REGION],
   InvalidObjectState: ["storage", "the file is in archive storage", "Restore it first."],
+  InvalidStorageClass: ["storage", "the store has no such storage class", "Check the option storageClass."],
   XMinioStorageFull: ["no-space", "the store is full"],
   XMinioAdminBucketQuotaExceeded: ["no-space", "the bucket is over its quota"],
   XMinioInvalidObjectName: ["wrong-kind", "the store cannot hold that name", "Choose a shorter or plainer one."],
+  XMinioInvalidResourceName: ["wrong-kind", "the store cannot hold that name", "Choose a plainer one."],
 };
 
 /** A `Setback` if another try may help. The SDK's error is not kept as a cause, since it can hold a session token. */
@@ -82,5 +84,7 @@ function otherMeaning(error: Error, answer: string): Meaning {
   if (status === 401 || status === 403) {
     return ["permission-denied", reason, "Check the credentials, and that they have the permissions in docs/s3.md."];
   }
-  return isFromS3 ? ["storage", reason] : ["storage", `${answer}, and not as S3 would`, CHECK_ENDPOINT];
+  return isFromS3
+    ? ["storage", reason, "Check that the store supports the data source's options."]
+    : ["storage", `${answer}, and not as S3 would`, CHECK_ENDPOINT];
 }
