@@ -105,3 +105,13 @@ test("keys that seldom repeat pass the table by, and give what small tables do",
   assert.equal(passed.totals[1], "k1 2 5143 19286 4.50 3.5 2 1928.6");
   assert.deepEqual(passed, await linesOf(flows(), { splitSize: 64 * 4000 }));
 });
+
+test("a partial fold keeps the order of each key's rows, also among many keys", async () => {
+  const rows = Array.from({ length: 6000 }, (_, n) => ({ key: n % 2000, trail: "abc"[Math.floor(n / 2000)] }));
+  const all = given(model("m", { key: t.int(), trail: t.text() }), rows);
+  const folded = all.fold(["key"], (a, b) => ({ trail: a.trail + b.trail }), { partial: true });
+  assert.deepEqual(
+    (await linesOf({ folded })).folded,
+    Array.from({ length: 2000 }, (_, key) => `${key} abc`),
+  );
+});

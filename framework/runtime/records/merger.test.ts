@@ -83,3 +83,17 @@ test("keys that each go on where the last ended do not exhaust the stack", () =>
   assert.equal(runs.length, 1);
   assert.deepEqual(rowsOf(merge(runs, {}, 1e6, storage)), rows.toReversed());
 });
+
+test("codes sort rightly, whichever of their bits differ", () => {
+  const codes = fc
+    .uniqueArray(fc.constantFrom(..."0123456789-AZaz墨"), { minLength: 2 })
+    .chain((units) =>
+      fc.array(fc.string({ unit: fc.constantFrom(...units), minLength: 3, maxLength: 9 }), { minLength: 300 }),
+    );
+  const property = fc.property(codes, (groups) => {
+    const storage = { shared: memoryStore(), scratch: memoryStore(), blockSize: 128 };
+    const rows = groups.map((group, place) => ({ group, order: "", place }));
+    assert.deepEqual(rowsOf(merge(sorted(rows, 1e6, storage), {}, 1e6, storage)), rows.toSorted(byKey));
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});

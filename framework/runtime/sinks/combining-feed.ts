@@ -18,6 +18,9 @@ const ENTRY_BYTES = 64;
 /** What a dynamic column takes beside its text, in characters. */
 const CELL_LENGTH = 16;
 
+/** Past this many groups, a key's first row may well be its only one. It goes on alone, and the second starts a state. */
+const FEW_GROUPS = 512;
+
 /** Each time the table has this many more groups, it is asked whether it pays. If not, so many rows go past it. */
 const TRIAL_GROUPS = 8192;
 const PASSED_ROWS = 32 * TRIAL_GROUPS;
@@ -40,7 +43,7 @@ export class CombiningFeed implements SorterFeed {
   passing = 0;
   /** From a group's key to its place in `states`. */
   private readonly groups = new KeyTable();
-  private readonly states: State[] = [];
+  private readonly states: (State | undefined)[] = [];
   private readonly key = new ByteWriter();
   /** The distinct values that have gone to the sorter lately, so that most repeats need not. */
   private readonly seen = new KeyTable();
@@ -67,8 +70,9 @@ export class CombiningFeed implements SorterFeed {
         } else {
           const entry = find(row);
           feed.rows++;
-          if (entry < 0) feed.start(row);
-          else ${combiner.canGrow ? js`feed.grow(entry, row)` : js`add(states[entry], row)`};
+          if (entry < 0) feed.meet(row);
+          else if (states[entry] === undefined) feed.start(entry, row);
+          else ${combiner.canGrow ? js`feed.grow(states[entry], row)` : js`add(states[entry], row)`};
         }
         ${combiner.distinctColumns.map(({ name }, index) => js`if (row[${name}] !== null) feed.noteDistinct(${index}, row);`)}
       };`;
@@ -77,20 +81,26 @@ export class CombiningFeed implements SorterFeed {
     this.write = evaluate("combine", { feed: this, find, add, storeAlone, states: this.states }, body);
   }
 
-  start(row: AnyRow): void {
+  meet(row: AnyRow): void {
     const { key, combiner, states } = this;
     key.length = 0;
     this.encodeGroup(key, row);
-    const state = combiner.start(row);
-    this.groups.add(key.view, 0, key.length, states.push(state) - 1);
-    this.spend(ENTRY_BYTES + heapSizeOf(key.length + textLengthOf(state), combiner.stored.columns.length));
+    const entry = states.push(undefined) - 1;
+    this.groups.add(key.view, 0, key.length, entry);
+    if (entry < FEW_GROUPS) this.start(entry, row);
+    else this.send(combiner.storeAlone(row));
+    this.spend(ENTRY_BYTES + key.length);
     if (states.length % TRIAL_GROUPS > 0 || pays(states.length, this.rows)) return;
     this.flush();
     this.passing = PASSED_ROWS;
   }
 
-  grow(entry: number, row: AnyRow): void {
-    const state = this.states[entry];
+  start(entry: number, row: AnyRow): void {
+    const state = (this.states[entry] = this.combiner.start(row));
+    this.spend(heapSizeOf(textLengthOf(state), this.combiner.stored.columns.length));
+  }
+
+  grow(state: State, row: AnyRow): void {
     const before = textLengthOf(state);
     this.combiner.add(state, row);
     this.spend(2 * (textLengthOf(state) - before));
@@ -115,7 +125,7 @@ export class CombiningFeed implements SorterFeed {
   }
 
   flush(): void {
-    for (const state of this.states) this.send(this.combiner.store(state));
+    for (const state of this.states) if (state) this.send(this.combiner.store(state));
     this.groups.clear();
     this.seen.clear();
     this.states.length = this.rows = this.passing = this.heap = 0;

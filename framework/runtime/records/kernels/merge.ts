@@ -1,5 +1,5 @@
 // A tournament of cursors, which lie from address 0 in the order of their runs. Ties go to the earlier.
-import { compareKeys, copyRecord, keyWord, sizeOf } from "./record";
+import { compareKeys, copyRecord, keyLengthOf, keyWord, sizeOf } from "./record";
 
 const CURSOR: usize = 32;
 
@@ -13,6 +13,8 @@ class Cursor {
   end: usize;
   /** The tournament's nodes lie here too: node `n` holds the loser of the match between nodes `2n` and `2n + 1`. */
   loser: Cursor;
+  /** 1 if `high` and `low` hold all of the key, and are not those of a spent cursor. */
+  isShort: u32;
 
   get isSpent(): bool {
     return this.record === this.end;
@@ -22,6 +24,7 @@ class Cursor {
     this.record = record;
     this.high = this.isSpent ? u64.MAX_VALUE : keyWord(record, 0);
     this.low = this.isSpent ? u64.MAX_VALUE : keyWord(record, 8);
+    this.isShort = u32(!this.isSpent && keyLengthOf(record) < 16);
   }
 }
 
@@ -59,8 +62,9 @@ function play(node: usize): Cursor {
 
 /** The winner is as hard to foresee as a coin, so here and in `replay` it is worked out with no branch. */
 function beats(a: Cursor, b: Cursor): bool {
-  if (((a.high ^ b.high) | (a.low ^ b.low)) === 0) return winsTie(a, b);
-  return bool(i32(a.high < b.high) | (i32(a.high === b.high) & i32(a.low < b.low)));
+  if (((a.high ^ b.high) | (a.low ^ b.low) | u64(a.isShort)) === 0) return winsTie(a, b);
+  const winsOnLow = i32(a.low < b.low) | (i32(a.low === b.low) & i32(changetype<usize>(a) < changetype<usize>(b)));
+  return bool(i32(a.high < b.high) | (i32(a.high === b.high) & winsOnLow));
 }
 
 function winsTie(a: Cursor, b: Cursor): bool {

@@ -19,8 +19,9 @@ function recordOf(entry: usize): usize {
   return load<usize>(entry, 8);
 }
 
-function digitOf(entry: usize, shift: u64): usize {
-  return usize(wordOf(entry) >> shift) & (DIGITS - 1);
+function digitOf(entry: usize, highShift: u64, lowShift: u64, lowMask: usize): usize {
+  const word = wordOf(entry);
+  return ((usize(word >> highShift) & ~lowMask) | (usize(word >> lowShift) & lowMask)) & (DIGITS - 1);
 }
 
 /** Sorts the records from address 0 up to `end`. It takes 1 KiB, and 32 bytes for each record, from `room` on. */
@@ -46,17 +47,22 @@ function sortEntries(start: usize, end: usize, depth: usize): void {
       for (let entry = start; entry < end; entry += ENTRY) store<u64>(entry, keyWord(recordOf(entry), depth));
       continue;
     }
-    const shift = u64(max<i64>(0, 56 - i64(clz(differing))));
-    distribute(start, end, shift);
+    // A digit is the first eight bits that differ. Where the last of them do not, as in a code of ASCII digits, the next
+    // that do take their place.
+    const highShift = shiftFor(differing, 8);
+    const lowBits = ctz(differing >> highShift);
+    const lowShift = shiftFor(differing & ((u64(1) << highShift) - 1), lowBits);
+    const lowMask = (usize(1) << usize(lowBits)) - 1;
+    distribute(start, end, highShift, lowShift, lowMask);
 
     const half = (end - start) / 2;
     const last = end;
     let first = start;
     end = start;
     while (first < last) {
-      const digit = digitOf(first, shift);
+      const digit = digitOf(first, highShift, lowShift, lowMask);
       let next = first + ENTRY;
-      while (next < last && digitOf(next, shift) === digit) next += ENTRY;
+      while (next < last && digitOf(next, highShift, lowShift, lowMask) === digit) next += ENTRY;
       if (next - first > half) {
         start = first;
         end = next;
@@ -67,6 +73,11 @@ function sortEntries(start: usize, end: usize, depth: usize): void {
   insertionSort(start, end, depth);
 }
 
+/** What leaves only so many of the highest bits, from the first that is set. */
+function shiftFor(bits: u64, count: u64): u64 {
+  return u64(max<i64>(0, 64 - i64(count + clz(bits))));
+}
+
 function differingBits(start: usize, end: usize): u64 {
   const first = wordOf(start);
   let bits: u64 = 0;
@@ -74,12 +85,12 @@ function differingBits(start: usize, end: usize): u64 {
   return bits;
 }
 
-function distribute(start: usize, end: usize, shift: u64): void {
+function distribute(start: usize, end: usize, highShift: u64, lowShift: u64, lowMask: usize): void {
   const table = places;
   const spare = table + 4 * DIGITS;
   memory.fill(table, 0, 4 * DIGITS);
   for (let entry = start; entry < end; entry += ENTRY) {
-    const size = table + 4 * digitOf(entry, shift);
+    const size = table + 4 * digitOf(entry, highShift, lowShift, lowMask);
     store<usize>(size, load<usize>(size) + ENTRY);
   }
   for (let place = table, next = spare; place < spare; place += 4) {
@@ -88,7 +99,7 @@ function distribute(start: usize, end: usize, shift: u64): void {
     next += size;
   }
   for (let entry = start; entry < end; entry += ENTRY) {
-    const place = table + 4 * digitOf(entry, shift);
+    const place = table + 4 * digitOf(entry, highShift, lowShift, lowMask);
     const to = load<usize>(place);
     v128.store(to, v128.load(entry));
     store<usize>(place, to + ENTRY);
