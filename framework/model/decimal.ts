@@ -31,6 +31,12 @@ export class Decimal {
     this.scale = scale;
   }
 
+  /**
+   * @internal While one with a bigint lives, V8 does not lay `units` out as a small integer. It would otherwise compile
+   * a stage again at its first large total, and from then on box every value.
+   */
+  static readonly LAYOUT_KEEPER = new Decimal(MAX_SAFE + 1n, 0);
+
   /** A number is taken as it prints, so `0.1` is exactly one tenth. */
   static from(value: DecimalLike): Decimal {
     if (value instanceof Decimal) return value;

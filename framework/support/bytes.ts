@@ -6,12 +6,16 @@ export const SLACK = 16;
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
+const NO_BYTES: Buffer = Buffer.allocUnsafeSlow(0);
+const NO_VIEW = viewOf(NO_BYTES);
+
 /** A growing buffer. Hot loops call `reserve`, write through `bytes` or `view`, and then move `length`. */
 export class ByteWriter {
-  bytes: Buffer;
-  view: DataView;
+  // Set twice, so that V8 does not take them for constants, and discard its compiled code when a buffer first grows.
+  bytes = NO_BYTES;
+  view = NO_VIEW;
   length = 0;
-  private capacity: number;
+  private capacity = 0;
 
   constructor(capacity = KiB) {
     this.capacity = capacity;

@@ -9,7 +9,9 @@ type Splice = Code | readonly Code[] | string | number | boolean | null;
 
 /** Splices code, puts a list of code on lines of its own, and quotes everything else. */
 export function js(parts: TemplateStringsArray, ...splices: readonly Splice[]): Code {
-  return new Code(String.raw({ raw: parts }, ...splices.map(render)));
+  let text = parts[0];
+  for (let index = 0; index < splices.length; index++) text += render(splices[index]) + parts[index + 1];
+  return new Code(text);
 }
 
 function render(splice: Splice): string {

@@ -8,6 +8,9 @@ import { BATCH_CELLS, BATCH_RECORDS, PADDING, Window } from "./window.js";
 /** Broken quotes on line after line can pair up without end. Giving up this many cells too late keeps the work linear. */
 const SURPLUS_CELLS = 256;
 
+/** Most lines have fewer bytes than this. */
+const USUAL_LINE = 2048;
+
 /** No byte has this value. */
 const NONE = -1;
 
@@ -122,8 +125,15 @@ export class RecordScanner extends Window {
         if (this.lineEndFrom(start) - start <= this.settings.maxRecordSize) return;
       }
       if (this.canBePlain) this.scanPlain(stop, hasComments ? count + 1 : most);
-      if (this.count === count && !this.scanCarefully(start, this.firstCells[count])) return;
+      if (this.count === count && (this.isCutOff(start) || !this.scanCarefully(start, this.firstCells[count]))) return;
     }
+  }
+
+  /** Whether the window ends within this line. A clean file then never reaches the careful framer, nor V8 compiles it. */
+  private isCutOff(start: number): boolean {
+    const { length } = this;
+    const isNearEnd = length - start <= Math.min(USUAL_LINE, this.settings.maxRecordSize);
+    return isNearEnd && !this.isFinal && this.lineEndFrom(start) + PADDING > length;
   }
 
   /** Frames the records that come next for as long as they are plain. */

@@ -94,7 +94,8 @@ export class OutputSink implements Sink {
 
   readonly write = (row: AnyRow): void => {
     try {
-      if (this.rows++ === 0 && !this.isFragment) this.format.begin();
+      if (!this.isFragment && this.rows === 0) this.format.begin();
+      this.rows++;
       this.format.write(row);
     } catch (error) {
       throw this.host.inOutput(this.operator.id, error);
