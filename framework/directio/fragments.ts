@@ -19,8 +19,8 @@ export interface WorkingFile {
 }
 
 const PIECE_BYTES = MiB;
-/** About three tasks' output. */
-const MOST_PIECES = 32;
+/** About two tasks' output. */
+const MOST_PIECES = 20;
 
 /** This thread's. Each has one more byte, which is 1 while the piece is lent. */
 const pieces: Uint8Array[] = [];
