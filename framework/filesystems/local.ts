@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { promisify } from "node:util";
-import { KiB, MiB } from "../support/bytes.js";
+import { MiB } from "../support/bytes.js";
 import { displayPath } from "../support/source-site.js";
 import {
   type Entry,
@@ -13,7 +13,7 @@ import {
 } from "./filesystem.js";
 import { diskError, hasCode, onDisk } from "./local-errors.js";
 
-const CHUNK_BYTES = 256 * KiB;
+const CHUNK_BYTES = MiB;
 /** A large output is flushed in the background as it grows, so that little is left to wait for at the end. */
 const FLUSH_BYTES = 32 * MiB;
 

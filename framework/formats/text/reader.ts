@@ -19,7 +19,7 @@ import { RecordScanner } from "./scanner.js";
 import type { TextSettings } from "./settings.js";
 
 /** Of the scanner, in one batch of rows. The fewer the batches, the less of what awaits them V8 spends time compiling. */
-const MOST_SCANS = 8;
+const MOST_SCANS = 32;
 
 /** How the records of one file become rows. */
 export interface Body {

@@ -15,6 +15,9 @@ export const PADDING = 16;
 /** The input is followed by room for its cells' copies, which an escape sequence can make twice as long. */
 const ROOM_FACTOR = 3;
 
+/** A chunk of a local file, and the rest of the one before. */
+const FIRST_INPUT_BYTES = 1280 * KiB;
+
 /** In words of 32 bits. A record may have one field too many before it is refused. */
 const ARRAY_SIZES = {
   cells: 2 * (BATCH_CELLS + MAX_FIELDS + 1),
@@ -74,7 +77,7 @@ export class Window {
   isFinal = false;
 
   constructor() {
-    this.allocate(ROOM_FACTOR * 512 * KiB);
+    this.allocate(ROOM_FACTOR * FIRST_INPUT_BYTES);
   }
 
   /** The offset in the file at which the next record starts. */

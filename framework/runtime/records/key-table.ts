@@ -1,7 +1,6 @@
 import { areSameBytes, ByteWriter, hashBytes, mix } from "../../support/bytes.js";
 
-/** A collision costs a wrong guess of a branch, so a table is sparse for as long as that takes little room. */
-const slotsFor = (keys: number): number => Math.max(2 * keys, Math.min(8 * keys, 32_768), 64);
+const FIRST_SLOTS = 64;
 /** A slot is three words of key and then the value plus one, which is 0 in a free slot and negated for a long key. */
 const SLOT_WORDS = 4;
 /** A key this short is held in its slot, so one cache miss finds it. A longer one's slot has its hash, length and offset. */
@@ -45,7 +44,7 @@ export class KeyTable {
 
   /** It grows as needed, but not before it has `expected` keys. */
   constructor(expected = 0) {
-    this.slots = new Int32Array(SLOT_WORDS * 2 ** Math.ceil(Math.log2(slotsFor(expected))));
+    this.slots = new Int32Array(SLOT_WORDS * Math.max(FIRST_SLOTS, 2 ** Math.ceil(Math.log2(2 * expected))));
   }
 
   /** The key's value, or -1. */
@@ -81,7 +80,7 @@ export class KeyTable {
 
   /** For a key that is not there yet. */
   add(view: DataView, start: number, length: number, value: number): void {
-    if (SLOT_WORDS * slotsFor(++this.size) > this.slots.length) this.grow();
+    if (2 * SLOT_WORDS * ++this.size > this.slots.length) this.grow();
     if (length > SHORT_KEY) {
       this.place(hashBytes(view, start, length), length, this.longKeys.length, -value - 1);
       this.longKeys.copy(view, start, length);
