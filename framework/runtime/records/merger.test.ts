@@ -86,7 +86,7 @@ test("keys that each go on where the last ended do not exhaust the stack", () =>
 
 test("codes sort rightly, whichever of their bits differ", () => {
   const codes = fc
-    .uniqueArray(fc.constantFrom(..."0123456789-AZaz墨"), { minLength: 2 })
+    .uniqueArray(fc.constantFrom(..."0123456789-AZaz墨".split("")), { minLength: 2 })
     .chain((units) =>
       fc.array(fc.string({ unit: fc.constantFrom(...units), minLength: 3, maxLength: 9 }), { minLength: 300 }),
     );
