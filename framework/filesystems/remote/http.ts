@@ -45,7 +45,10 @@ export class HttpClient {
         headers: body ? { ...headers, "content-length": sum(body.map((chunk) => chunk.length)) } : headers,
         ...this.routeTo(target.protocol, hostname, target.port, http.Agent),
       });
-      attempt.signal.addEventListener("abort", () => request.destroy());
+      const destroy = (): void => void request.destroy();
+      attempt.signal.addEventListener("abort", destroy);
+      // A signal lives until a full collection, and would keep the request and its buffers that long.
+      request.on("close", () => attempt.signal.removeEventListener("abort", destroy));
       request.on("error", reject).on("response", (response) => {
         attempt.progress();
         // A server that refuses a body need not read the rest of it.

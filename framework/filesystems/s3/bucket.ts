@@ -6,14 +6,14 @@ import { Setback } from "../remote/setbacks.js";
 import { type Connection, connect } from "./connection.js";
 import { failureOf, regionIn } from "./failures.js";
 import type { S3Options } from "./options.js";
-import { Transport } from "./transport.js";
+import { type CallOptions, Transport } from "./transport.js";
 
 const LONGEST_KEY = 1024;
 
 /** The SDK, during one try. `via` is the second argument of each of its methods. */
 export interface Call {
   readonly s3: S3;
-  readonly via: { abortSignal: AbortSignal };
+  readonly via: CallOptions;
   readonly region: string;
 }
 
@@ -108,7 +108,7 @@ export class Bucket {
 
   async call(attempt: Attempt): Promise<Call> {
     const { client, region } = await this.connected();
-    return { s3: client, via: this.transport.during(attempt), region };
+    return { s3: client, via: { abortSignal: attempt.signal, attempt }, region };
   }
 
   /** What to throw for an error of the SDK's. One that names another region makes the next try go there. */

@@ -15,19 +15,17 @@ interface SignedRequest {
   readonly body?: string | Uint8Array | readonly Uint8Array[];
 }
 
+/** The options of an SDK call, which the SDK hands on to its request handler. */
+export interface CallOptions {
+  readonly abortSignal: AbortSignal;
+  readonly attempt: Attempt;
+}
+
 /** The SDK's request handler. Unlike its own, this one tells the retry loop whenever bytes move. */
 export class Transport {
   private readonly http = new HttpClient();
-  private readonly attempts = new WeakMap<AbortSignal, Attempt>();
 
-  /** The options for an SDK call, by which its request finds the attempt again. */
-  during(attempt: Attempt): { abortSignal: AbortSignal } {
-    this.attempts.set(attempt.signal, attempt);
-    return { abortSignal: attempt.signal };
-  }
-
-  async handle(request: SignedRequest, { abortSignal }: { abortSignal?: AbortSignal } = {}) {
-    const attempt = (abortSignal && this.attempts.get(abortSignal)) ?? unattended();
+  async handle(request: SignedRequest, { attempt = unattended() }: Partial<CallOptions> = {}) {
     const { protocol, hostname, port, method } = request;
     // MinIO hangs up after it has refused to complete an upload, without saying that it will.
     const mayHangUp = method === "POST" && "if-none-match" in request.headers;
