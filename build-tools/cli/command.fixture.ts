@@ -33,7 +33,7 @@ export async function sumida(t, files, args, { env, shell = ":", started } = {})
   const before = contentsOf(cwd);
   const child = spawn("sh", ["-c", `${shell}; exec "$@"`, "sh", process.execPath, BIN, ...args], {
     cwd,
-    env: { ...process.env, TMPDIR, ...env },
+    env: { ...process.env, TMPDIR, npm_command: "", ...env },
     stdio: ["ignore", "pipe", "pipe"],
     timeout: GIVE_UP_MS,
     killSignal: "SIGKILL",

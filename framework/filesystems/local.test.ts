@@ -31,10 +31,10 @@ test("only a file, or nothing, may be where a file is to be published", async (t
 });
 
 test("a file that is written to during a read is reported", async (t) => {
-  const root = folderWith(t, { a: "x".repeat(1_000_000) });
-  const { version } = await fs.stat(`${root}/a`);
+  const root = folderWith(t, { a: "x".repeat(3_000_000) });
+  const { version, size } = await fs.stat(`${root}/a`);
   const reading = async () => {
-    for await (const _ of fs.read(`${root}/a`, { start: 0, end: 1_000_000, version }))
+    for await (const _ of fs.read(`${root}/a`, { start: 0, end: size, version }))
       appendFileSync(`${root}/a`, "more");
   };
   await assert.rejects(reading, { code: "changed" });
