@@ -1,6 +1,6 @@
-import { basename, dirname, resolve } from "node:path";
-import { Build } from "../../framework/launcher/built/build.js";
-import type { BuiltBatch } from "../../framework/launcher/built/manifest.js";
+import { basename, dirname, join, resolve } from "node:path";
+import { Build, refuseIfBuilt } from "../../framework/launcher/built/build.js";
+import { BUILT_SUFFIX, type BuiltBatch } from "../../framework/launcher/built/manifest.js";
 import type { Configuration } from "../../framework/launcher/configuration/keys.js";
 import { CODES } from "../../framework/launcher/logs/codes.js";
 import type { Log } from "../../framework/launcher/logs/log.js";
@@ -30,11 +30,15 @@ export function findBatch(name: string, search: Search): FoundBatch {
   if (isFile(name) && looksLikePath(name)) {
     const build = Build.at(dirname(name));
     const module = build?.manifest.batches.find(({ file }) => file === basename(name));
-    return build && module ? fromBuild(build, module, search) : { load: () => loadSource(name) };
+    if (build && module) return fromBuild(build, module, search);
+    refuseIfBuilt(name);
+    return { load: () => loadSource(name) };
   }
-  const build = Build.at(name.includes("/") ? dirname(name) : builtFolderOf(search.configuration));
+  const folder = name.includes("/") ? dirname(name) : builtFolderOf(search.configuration);
+  const build = Build.at(folder);
   const module = build?.manifest.batches.find(({ id }) => id === basename(name));
   if (build && module) return fromBuild(build, module, search);
+  refuseIfBuilt(join(folder, basename(name) + BUILT_SUFFIX));
   return { load: () => (looksLikePath(name) ? loadSource(name) : loadById(name, search.configuration, build)) };
 }
 
@@ -42,7 +46,7 @@ const looksLikePath = (name: string): boolean =>
   name.includes("/") || MODULE_NAME.test(name) || /\.(c[jt]s|[jt]sx)$/.test(name);
 
 /** Judged by the name alone. */
-export const namesSource = (name: string): boolean => MODULE_NAME.test(name) && !name.endsWith(".batch.mjs");
+export const namesSource = (name: string): boolean => MODULE_NAME.test(name) && !name.endsWith(BUILT_SUFFIX);
 
 function fromBuild(build: Build, module: BuiltBatch, { log, verifiesRuntime }: Search): FoundBatch {
   if (verifiesRuntime) build.verifyRuntime();

@@ -4,6 +4,7 @@ import { storageError } from "../../framework/filesystems/filesystem.js";
 import { onDisk } from "../../framework/filesystems/local-errors.js";
 import { withSources } from "../../framework/launcher/built/link.js";
 import {
+  BUILT_SUFFIX,
   type BuiltModule,
   MANIFEST,
   MANIFEST_VERSION,
@@ -32,7 +33,7 @@ export function writeBuild(folder: string, { batches, plugins }: Modules): Manif
     return entry;
   };
   const modules = {
-    batches: batches.map((batch) => ({ id: batch.definition.id, ...add(`${batch.definition.id}.batch.mjs`, batch) })),
+    batches: batches.map((batch) => ({ id: batch.definition.id, ...add(batch.definition.id + BUILT_SUFFIX, batch) })),
     plugins: plugins.map((plugin, index) => add(`${index}.plugin.mjs`, plugin)),
   };
   const buildId = digestOf([...modules.batches, ...modules.plugins].map(({ digest }) => digest));

@@ -34,8 +34,7 @@ test("a file that is written to during a read is reported", async (t) => {
   const root = folderWith(t, { a: "x".repeat(3_000_000) });
   const { version, size } = await fs.stat(`${root}/a`);
   const reading = async () => {
-    for await (const _ of fs.read(`${root}/a`, { start: 0, end: size, version }))
-      appendFileSync(`${root}/a`, "more");
+    for await (const _ of fs.read(`${root}/a`, { start: 0, end: size, version })) appendFileSync(`${root}/a`, "more");
   };
   await assert.rejects(reading, { code: "changed" });
 });

@@ -195,7 +195,7 @@ test("a wrong id, argument or option is refused, and an input that is not given 
   await assert.rejects(testBatch(twoSteps, launching), /none matches in\/2024-04-01\.csv. A test sees no real files/);
 });
 
-test("two inputs of one file cannot be given different rows", async () => {
+test("one file cannot be given different rows by two inputs, or by an input and files", async () => {
   const job = batch("b", {}, (b) =>
     b.jobflow("main", (io) =>
       ["a", "b"].forEach((name) => io.write(`${name}2`, io.read(name, notes, "in.csv"), notes, name)),
@@ -205,6 +205,10 @@ test("two inputs of one file cannot be given different rows", async () => {
   await assert.rejects(
     testJobflow(job, "main", { inputs: { a: ROWS, b: [] } }),
     /the input "b" reads in\.csv, as does another/,
+  );
+  await assert.rejects(
+    testJobflow(job, "main", { inputs: { a: ROWS }, files: { "./in.csv": "id,note\n" } }),
+    /the input "a" reads in\.csv, which files gives other content\. Give only one/,
   );
 });
 

@@ -95,7 +95,8 @@ async function prepareInputs(
   owner: string,
   surroundings: Surroundings,
 ): Promise<PreparedFile[]> {
-  const { faults } = surroundings;
+  const { faults, sandbox } = surroundings;
+  const given = new Map(Object.entries(sandbox.contents()));
   const files = new Map<string, PreparedFile>();
   for (const [name, data] of Object.entries(inputs)) {
     const made = await faults.gather(() => {
@@ -104,8 +105,9 @@ async function prepareInputs(
     });
     for (const file of made ?? []) {
       const shown = showPath(file.store, file.path);
-      if (Buffer.compare(files.get(shown)?.bytes ?? file.bytes, file.bytes) !== 0) {
-        const problem = `${owner}: the input ${quote(name)} reads ${shown}, as does another that is given other rows`;
+      if (Buffer.compare(given.get(shown) ?? files.get(shown)?.bytes ?? file.bytes, file.bytes) !== 0) {
+        const rival = given.has(shown) ? "which files gives other content" : "as does another that is given other rows";
+        const problem = `${owner}: the input ${quote(name)} reads ${shown}, ${rival}`;
         faults.add({ code: "shared-input", problem, remedy: "Give only one of them." });
       }
       files.set(shown, file);

@@ -73,6 +73,19 @@ test("a build warns that its source has changed, and is refused if it is another
   assert.match((await p.command(2, unverified)).stderr, /is not the file that its manifest lists/);
 });
 
+test("a built batch that came without its manifest says so, by id and by path", async (t) => {
+  const p = project(t, { "batches/one.ts": SOURCE });
+  await build(p);
+  const server = project(t, { "built/test.batch.mjs": p.read("built/test.batch.mjs") });
+  for (const name of ["test", "built/test", "built/test.batch.mjs"]) {
+    const { stderr } = await server.command(2, ["sumida", "run", name]);
+    assert.match(
+      stderr,
+      /built\/test\.batch\.mjs is a built batch, but no sumida-build\.json .* Copy the whole folder/,
+    );
+  }
+});
+
 test("a path that leads through a file is no batch, and no plugin", async (t) => {
   const p = project(t, { "batch.ts": SOURCE });
   assert.match((await p.command(2, ["sumida", "run", "in.csv/x.ts"])).stderr, /there is no file "in\.csv\/x\.ts"/);

@@ -8,10 +8,11 @@ import { quote } from "../../support/wording.js";
 import { digestOf } from "../digest.js";
 import type { LoadedBatch } from "../prepare.js";
 import { sumidaVersion } from "../version.js";
-import { link, withSources } from "./link.js";
-import { type BuiltModule, isManifest, MANIFEST, type Manifest } from "./manifest.js";
+import { link, RUNTIME, withSources } from "./link.js";
+import { BUILT_SUFFIX, type BuiltModule, isManifest, MANIFEST, type Manifest } from "./manifest.js";
 
 const REBUILD = "Build the project again.";
+const COPY_AGAIN = "Copy the whole folder again, or build the project again.";
 
 /** A folder of built batches, which run with no bundler. */
 export class Build {
@@ -71,12 +72,18 @@ export class Build {
     const path = join(this.folder, file);
     const code = attempt(path, (text) => text);
     if (digestOf(code) !== digest) {
-      const remedy = "Copy the whole folder again, or build the project again.";
-      throw badBuild(`${displayPath(path)} is not the file that its manifest lists`, remedy);
+      throw badBuild(`${displayPath(path)} is not the file that its manifest lists`, COPY_AGAIN);
     }
     const sourceMap = attempt(`${path}.map`, (text) => withSources(text, (input) => resolve(this.folder, input)));
     return link({ code, sourceMap }, resolve(this.folder, source));
   }
+}
+
+/** For a file that no manifest lists. */
+export function refuseIfBuilt(path: string): void {
+  if (!path.endsWith(BUILT_SUFFIX) || !existsSync(path)) return;
+  if (!attempt(path, (code) => code.includes(`"${RUNTIME}`))) return;
+  throw badBuild(`${displayPath(path)} is a built batch, but no ${MANIFEST} beside it lists it`, COPY_AGAIN);
 }
 
 function attempt<T>(path: string, parse: (text: string) => T): T {

@@ -2,6 +2,8 @@ import { isObject } from "../../support/options.js";
 
 export const MANIFEST = "sumida-build.json";
 export const MANIFEST_VERSION = 1;
+/** It follows the id in the name of a built batch. */
+export const BUILT_SUFFIX = ".batch.mjs";
 
 /** What a build's folder holds. Paths are relative to that folder, so it can be moved together with its project. */
 export interface Manifest {
