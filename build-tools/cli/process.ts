@@ -44,10 +44,9 @@ export async function asProcess(
   let status = await work();
   process.off("exit", onExit);
   await Promise.all(streams.map((stream) => new Promise((resolve) => stream.write("", resolve))));
-  // A command that runs no batch, and failed, has given its own reason.
-  if (lostOutput && (runsBatch || status === EXIT.done)) {
+  if (lostOutput) {
     logError(diskError("write", "standard output", lostOutput), consoleLog());
-    if (!runsBatch) status = EXIT.failed;
+    if (!runsBatch && status === EXIT.done) status = EXIT.failed;
   }
   // It fires only if something that the batch left open, such as a timer, would keep the process alive.
   setTimeout(() => process.exit(status)).unref();

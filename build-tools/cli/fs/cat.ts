@@ -1,6 +1,5 @@
 import { openSource } from "../../../framework/directio/inputs.js";
 import { notRegularFile } from "../../../framework/filesystems/filesystem.js";
-import { diskError, hasCode } from "../../../framework/filesystems/local-errors.js";
 import type { Found, Operands } from "./operands.js";
 
 export async function concatenate(operands: Operands, paths: readonly string[]): Promise<void> {
@@ -13,9 +12,8 @@ export async function concatenate(operands: Operands, paths: readonly string[]):
     if (entry.kind === "special") throw notRegularFile(entry.path);
     for await (const chunk of openSource(store, entry).read(0, entry.size)) {
       const failure = await new Promise((resolve) => process.stdout.write(chunk, resolve));
-      // The reader has had enough, as in `| head`.
-      if (hasCode(failure, "EPIPE")) return;
-      if (failure) throw diskError("write", "standard output", failure);
+      // `asProcess` reports it, unless the reader has merely had enough, as in `| head`.
+      if (failure) return;
     }
   }
 }
