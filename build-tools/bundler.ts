@@ -4,8 +4,8 @@ import type * as Esbuild from "esbuild";
 import { link, MODULE, RUNTIME } from "../framework/launcher/built/link.js";
 import type { Bundle } from "../framework/support/bundle.js";
 import { type Fault, RequestError } from "../framework/support/errors.js";
+import { isFile } from "../framework/support/file-kinds.js";
 import { quote } from "../framework/support/wording.js";
-import { isFile } from "./projects/file-kinds.js";
 
 const load = createRequire(import.meta.url);
 

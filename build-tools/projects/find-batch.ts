@@ -6,9 +6,9 @@ import { CODES } from "../../framework/launcher/logs/codes.js";
 import type { Log } from "../../framework/launcher/logs/log.js";
 import type { LoadedBatch } from "../../framework/launcher/prepare.js";
 import { RequestError } from "../../framework/support/errors.js";
+import { isFile } from "../../framework/support/file-kinds.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { list, quote, suggest } from "../../framework/support/wording.js";
-import { isFile } from "./file-kinds.js";
 import { loadSource, loadSources, MODULE_NAME } from "./sources.js";
 
 export const builtFolderOf = ({ built }: Configuration): string => built ?? resolve("built");

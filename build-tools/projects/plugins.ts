@@ -4,9 +4,9 @@ import { link } from "../../framework/launcher/built/link.js";
 import type { Configuration } from "../../framework/launcher/configuration/keys.js";
 import type { Bundle } from "../../framework/support/bundle.js";
 import { RequestError } from "../../framework/support/errors.js";
+import { isFile } from "../../framework/support/file-kinds.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { bundlePortable } from "../bundler.js";
-import { isFile } from "./file-kinds.js";
 import { builtFolderOf } from "./find-batch.js";
 import type { SourceModule } from "./sources.js";
 

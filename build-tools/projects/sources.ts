@@ -7,10 +7,10 @@ import { loadBatch } from "../../framework/runtime/application.js";
 import type { Bundle } from "../../framework/support/bundle.js";
 import { repeated } from "../../framework/support/collections.js";
 import { type Fault, RequestError } from "../../framework/support/errors.js";
+import { isFile, isFolder } from "../../framework/support/file-kinds.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { list, quote } from "../../framework/support/wording.js";
 import { bundlePortable } from "../bundler.js";
-import { isFile, isFolder } from "./file-kinds.js";
 
 const USUAL_FOLDER = "batches";
 export const MODULE_NAME = /\.m?[jt]s$/;

@@ -12,8 +12,8 @@ import {
 } from "../../framework/launcher/built/manifest.js";
 import { digestOf } from "../../framework/launcher/digest.js";
 import { sumidaVersion } from "../../framework/launcher/version.js";
+import { isFolder } from "../../framework/support/file-kinds.js";
 import { displayPath } from "../../framework/support/source-site.js";
-import { isFolder } from "./file-kinds.js";
 import type { SourceBatch, SourceModule } from "./sources.js";
 
 /** Files of any other name in the folder are not a build's, and are left alone. */

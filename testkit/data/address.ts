@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { onDisk } from "../../framework/filesystems/local-errors.js";
 import { MiB } from "../../framework/support/bytes.js";
 import { SumidaError } from "../../framework/support/errors.js";
+import { isFile } from "../../framework/support/file-kinds.js";
 import { expecting } from "../../framework/support/options.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { formatSize, quote } from "../../framework/support/wording.js";
@@ -37,7 +38,7 @@ export function pathOf(address: Address, base?: Address): string {
   throw new SumidaError({ code: "bad-address", problem, remedy: "Copy the file to the test's own folder." });
 }
 
-const folderOf = (path: string): string => (existsSync(path) && statSync(path).isFile() ? dirname(path) : path);
+const folderOf = (path: string): string => (isFile(path) ? dirname(path) : path);
 
 /** Asakusa's addresses are URIs, so one that names no file as it stands is also tried with its `%20` decoded. */
 export function existingPathOf(address: Address, base?: Address): string {

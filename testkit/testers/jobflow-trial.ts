@@ -96,7 +96,6 @@ async function prepareInputs(
   surroundings: Surroundings,
 ): Promise<PreparedFile[]> {
   const { faults, sandbox } = surroundings;
-  const given = new Map(Object.entries(sandbox.contents()));
   const files = new Map<string, PreparedFile>();
   for (const [name, data] of Object.entries(inputs)) {
     const made = await faults.gather(() => {
@@ -105,8 +104,9 @@ async function prepareInputs(
     });
     for (const file of made ?? []) {
       const shown = showPath(file.store, file.path);
-      if (Buffer.compare(given.get(shown) ?? files.get(shown)?.bytes ?? file.bytes, file.bytes) !== 0) {
-        const rival = given.has(shown) ? "which files gives other content" : "as does another that is given other rows";
+      const given = sandbox.read(file);
+      if (Buffer.compare(given ?? files.get(shown)?.bytes ?? file.bytes, file.bytes) !== 0) {
+        const rival = given ? "which files gives other content" : "as does another that is given other rows";
         const problem = `${owner}: the input ${quote(name)} reads ${shown}, ${rival}`;
         faults.add({ code: "shared-input", problem, remedy: "Give only one of them." });
       }

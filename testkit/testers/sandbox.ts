@@ -7,6 +7,7 @@ import type { FileSystem } from "../../framework/filesystems/filesystem.js";
 import { onDisk } from "../../framework/filesystems/local-errors.js";
 import { LOCAL_DISK, type StoreAddress, type StoredPath, showPath } from "../../framework/filesystems/store.js";
 import { SumidaError } from "../../framework/support/errors.js";
+import { isFile } from "../../framework/support/file-kinds.js";
 import { expecting, isObject } from "../../framework/support/options.js";
 import { quote } from "../../framework/support/wording.js";
 import { type Address, existingPathOf, isAddress } from "../data/address.js";
@@ -40,6 +41,11 @@ export class Sandbox extends DataSources {
     }
     if (typeof content === "string" || content instanceof Uint8Array) this.write(place, content);
     else copy(existingPathOf(content.copy, base), this.realPathOf(place));
+  }
+
+  read(place: StoredPath): Buffer | undefined {
+    const path = this.realPathOf(place);
+    return isFile(path) ? fs.readFileSync(path) : undefined;
   }
 
   write(place: StoredPath, content: string | Uint8Array): void {

@@ -1,8 +1,8 @@
 // How spark-submit is found and called.
-import { accessSync, constants } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import { RequestError, SumidaError } from "../../support/errors.js";
+import { isExecutable } from "../../support/file-kinds.js";
 import { quote } from "../../support/wording.js";
 import type { SparkOptions } from "./options.js";
 
@@ -22,15 +22,6 @@ export function findSparkSubmit({ SPARK_HOME, PATH = "" }: NodeJS.ProcessEnv): s
   const where = SPARK_HOME ? `in ${folders[0]}, where SPARK_HOME leads` : "on the PATH";
   const remedy = "Install Spark 4 and set SPARK_HOME to its folder, or run with --engine local.";
   throw new RequestError([{ code: "no-spark", problem: `there is no spark-submit ${where}`, remedy }]);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Spark itself would keep trying a standalone master for a minute. One of several that answers is enough. */

@@ -1,8 +1,8 @@
 import type { ChildProcess } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve as resolvePath } from "node:path";
 import type { Readable } from "node:stream";
 import { hasCode } from "../../filesystems/local-errors.js";
+import { isExecutable } from "../../support/file-kinds.js";
 import { quote } from "../../support/wording.js";
 import { onAbort } from "../interruption.js";
 
@@ -92,15 +92,6 @@ async function start(
 export function isProgram(name: string, { env, cwd = "." }: Pick<Invocation, "env" | "cwd">): boolean {
   const folders = name.includes("/") ? ["."] : (env.PATH ?? "/usr/bin:/bin").split(delimiter);
   return folders.some((folder) => isExecutable(resolvePath(cwd, folder, name)));
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /**

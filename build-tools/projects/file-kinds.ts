@@ -1,6 +1,0 @@
-// Neither throws, whatever is wrong with the path, so that the caller can say what it was looking for.
-import { existsSync, statSync } from "node:fs";
-
-export const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
-
-export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
