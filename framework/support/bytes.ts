@@ -69,12 +69,21 @@ export function copyBytes(from: DataView, start: number, count: number, to: Data
   for (let i = 0; i < count; i += SLACK) {
     const source = (start + i) | 0;
     const target = (at + i) | 0;
-    to.setInt32(target, from.getInt32(source, true), true);
-    to.setInt32((target + 4) | 0, from.getInt32((source + 4) | 0, true), true);
-    to.setInt32((target + 8) | 0, from.getInt32((source + 8) | 0, true), true);
-    to.setInt32((target + 12) | 0, from.getInt32((source + 12) | 0, true), true);
+    // A double is the widest word that there is, and keeps its bits unless it is NaN.
+    const low = from.getFloat64(source, true);
+    const high = from.getFloat64((source + 8) | 0, true);
+    if (Number.isNaN(low + high)) {
+      copyWords(from, source, to, target);
+    } else {
+      to.setFloat64(target, low, true);
+      to.setFloat64((target + 8) | 0, high, true);
+    }
   }
   return at + count;
+}
+
+function copyWords(from: DataView, source: number, to: DataView, target: number): void {
+  for (let i = 0; i < SLACK; i += 4) to.setInt32(target + i, from.getInt32(source + i, true), true);
 }
 
 /** Both sides need their `SLACK`. */

@@ -73,16 +73,30 @@ function writeInteger(view: DataView, at: number, value: number): number {
   return writeNatural(view, value < 0 ? at + 1 : at, Math.abs(value));
 }
 
+/** As `POWERS_OF_TEN`, for V8 to divide by as integers. */
+const SMALL_POWERS = Int32Array.of(1, 10, 100, 1000, 10_000);
+
+/** Most amounts need no doubles. */
 function writeDecimal(view: DataView, at: number, { units, scale }: Decimal): number {
-  if (typeof units !== "number" || scale < 0 || scale >= POWERS_OF_TEN.length) return DECLINED;
+  if (typeof units !== "number") return DECLINED;
+  if (Math.abs(units) >= 1e8 || scale >>> 0 >= SMALL_POWERS.length) return writeAnyDecimal(view, at, units, scale);
+  const size = Math.abs(units) | 0;
+  const whole = (size / SMALL_POWERS[scale]) | 0;
+  view.setUint8(at, MINUS);
+  const point = writeSmall(view, at + (units >>> 31), whole);
+  view.setUint8(point, POINT);
+  return scale === 0 ? point : writeQuad(view, point + 1, size - Math.imul(whole, SMALL_POWERS[scale]), scale);
+}
+
+function writeAnyDecimal(view: DataView, at: number, units: number, scale: number): number {
+  if (scale < 0 || scale >= POWERS_OF_TEN.length) return DECLINED;
   const size = Math.abs(units);
   const whole = Math.floor(size / POWERS_OF_TEN[scale]);
   view.setUint8(at, MINUS);
   const point = writeNatural(view, units < 0 ? at + 1 : at, whole);
   if (scale === 0) return point;
   view.setUint8(point, POINT);
-  const fraction = size - whole * POWERS_OF_TEN[scale];
-  return scale <= 4 ? writeQuad(view, point + 1, fraction | 0, scale) : writePadded(view, point + 1, fraction, scale);
+  return writePadded(view, point + 1, size - whole * POWERS_OF_TEN[scale], scale);
 }
 
 /** A mark and then two digits. */
