@@ -4,6 +4,8 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 const FLAGS = ["-O3", "--noAssert", "--runtime", "stub", "--importMemory", "--enable", "simd"];
+/** In instructions. */
+const INLINED_SIZE = 200;
 
 export async function buildKernels() {
   const folders = readdirSync("framework", { recursive: true }).filter((path) => basename(path) === "kernels");
@@ -22,7 +24,7 @@ export async function buildKernels() {
 
 function fingerprintOf(folder) {
   const files = ["node_modules/assemblyscript/package.json", ...readdirSync(folder).map((name) => join(folder, name))];
-  const hash = createHash("sha256").update(FLAGS.join(" "));
+  const hash = createHash("sha256").update(readFileSync(new URL(import.meta.url)));
   for (const file of files) hash.update(readFileSync(file));
   return hash.digest("hex");
 }
@@ -35,5 +37,16 @@ async function compile(entry) {
     writeFile: (_, content) => (bytes = Buffer.from(content)),
   });
   if (error) throw error;
-  return bytes;
+  return inlined(bytes);
+}
+
+/** V8 inlines nothing in WebAssembly, and the compiler only the smallest functions. */
+async function inlined(bytes) {
+  const { default: binaryen } = await import("assemblyscript/binaryen");
+  const module = binaryen.readBinary(bytes);
+  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals, NontrappingFPToInt } = binaryen.Features;
+  module.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals | NontrappingFPToInt);
+  binaryen.setAlwaysInlineMaxSize(INLINED_SIZE);
+  module.optimize();
+  return Buffer.from(module.emitBinary());
 }

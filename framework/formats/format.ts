@@ -6,6 +6,7 @@ import { quote } from "../support/wording.js";
 import type { Compression } from "./compression/compression.js";
 import type { DynamicCodec, InputLayout, OutputHeader } from "./dynamic/contract.js";
 import type { Originals } from "./text/originals.js";
+import type { Shortcut } from "./text/shortcut.js";
 
 /** How the rows of a model are spelled in a file. */
 export interface Format<R> {
@@ -108,7 +109,8 @@ export interface Extent extends Counts {
 
 /** An array is one. The text codec's parses each row just before it hands it on, in a loop made for the model. */
 export interface RowBatch {
-  forEach(visit: (row: AnyRow) => void): void;
+  /** It may give any of the records to `shortcut` instead, in their order. */
+  forEach(visit: (row: AnyRow) => void, shortcut?: Shortcut): void;
 }
 
 /** Lines, here and in its faults, count on from `span.before`: only the coordinator knows what came before a span. */

@@ -6,11 +6,13 @@ import type { Node } from "../dsl/node.js";
 import type { JoinSpec } from "../dsl/spec.js";
 import type { Codec } from "../formats/format.js";
 import { Originals } from "../formats/text/originals.js";
+import type { Shortcut } from "../formats/text/shortcut.js";
 import { sum } from "../support/collections.js";
 import { broadcastJoin } from "./broadcasts/join.js";
 import { SHELF_OF_NOTHING, shelfOfRecords, shelfOfValues } from "./broadcasts/shelves.js";
 import { BroadcastTable } from "./broadcasts/table.js";
 import { viewContents } from "./broadcasts/view.js";
+import { cellEncoder } from "./records/from-cells/cell-encoder.js";
 import { merge, type Storage } from "./records/merger.js";
 import { heapSizeOf } from "./records/row-codec.js";
 import { CombiningFeed } from "./sinks/combining-feed.js";
@@ -67,6 +69,7 @@ export class StageRunner {
       nodes,
       host,
       entry,
+      shortcut: this.shortcut(),
       budget: work.memory * SHARES.source,
       drain: async () => {
         this.meter.beat(rowsRead);
@@ -95,6 +98,20 @@ export class StageRunner {
       await Promise.allSettled(this.sinks.map(async (sink) => sink.abort?.()));
       throw error;
     }
+  }
+
+  private shortcut(): Shortcut | undefined {
+    const { stage, plan } = this.work;
+    const [step, ...others] = stage.steps;
+    if (stage.source.kind !== "input" || step?.kind !== "exchange" || others.length > 0) return undefined;
+    const exchange = plan.exchanges[step.exchange];
+    if (exchange.preparation) return undefined;
+    const { sorter } = this.sinks[0] as ExchangeSink;
+    const tally = this.host.tallyOf(stage.source.operator);
+    return cellEncoder(exchange, (records, count, longest) => {
+      tally[0] += count;
+      sorter.addAll(records, count, longest);
+    });
   }
 
   private loadBroadcast(id: string, storage: Storage): void {

@@ -24,6 +24,11 @@ export class FieldReader {
     else this.fast = nullFormat && this.spelling.parse(nullFormat) !== undefined ? undefined : this.spelling.read;
   }
 
+  /** Whether a cell for which nothing at all stands in the file is null. */
+  get isNullIfEmpty(): boolean {
+    return this.column.nullable && this.column.nullFormat === "";
+  }
+
   /** `undefined` means malformed. It gives null even for a property that is not nullable. */
   parse(field: string, isQuoted: boolean): Value | null | undefined {
     const { type, nullable, nullFormat, trimInput, escapeFormulas } = this.column;

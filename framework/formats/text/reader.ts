@@ -17,6 +17,7 @@ import { RecordStream } from "./record-stream.js";
 import { Records } from "./records.js";
 import { RecordScanner } from "./scanner.js";
 import type { TextSettings } from "./settings.js";
+import type { Shortcut } from "./shortcut.js";
 
 /** Of the scanner, in one batch of rows. The fewer the batches, the less of what awaits them V8 spends time compiling. */
 const MOST_SCANS = 32;
@@ -88,7 +89,7 @@ export class TextReader implements RowReader {
       }
       if (!isFirst) [scanner.line, scanner.records] = [this.before.lines + 1, this.before.records];
       this.start = isFirst ? 0 : scanner.offset;
-      const batch: RowBatch = { forEach: (visit) => this.visitWindow(body, end, visit) };
+      const batch: RowBatch = { forEach: (visit, shortcut) => this.visitWindow(body, end, visit, shortcut) };
       while (await stream.next(end)) {
         yield batch;
         this.checkLastRecord();
@@ -100,14 +101,14 @@ export class TextReader implements RowReader {
   }
 
   /** Visits the records that have been framed, and then more for as long as that needs no waiting. */
-  private visitWindow({ batch }: Body, end: number, visit: (row: AnyRow) => void): void {
+  private visitWindow({ batch }: Body, end: number, visit: (row: AnyRow) => void, shortcut?: Shortcut): void {
     const { scanner } = this;
-    batch.forEach(visit);
+    batch.forEach(visit, shortcut);
     for (let scans = 1; scans < MOST_SCANS; scans++) {
       this.checkLastRecord();
       scanner.scan(end);
       if (scanner.count === 0) return;
-      batch.forEach(visit);
+      batch.forEach(visit, shortcut);
     }
   }
 

@@ -6,6 +6,7 @@ import { SPACE } from "../ascii.js";
 import { readShortAscii } from "../charsets/utf8.js";
 import type { RowBatch } from "../format.js";
 import { unrollReads, Variables } from "../unrolling.js";
+import { columnSource, NUMBER_BINDINGS, numberSource } from "./batch-numbers.js";
 import { BatchText } from "./batch-text.js";
 import { CUT_SHORT, NULL_SEQUENCE, QUOTED, tagAt } from "./cells.js";
 import { type DelimitedReader, UNNAMED } from "./delimited-reader.js";
@@ -14,6 +15,7 @@ import type { OriginalLayout } from "./originals.js";
 import type { RecordReader } from "./record-type.js";
 import type { Records } from "./records.js";
 import { isInFile, type TextColumn } from "./settings.js";
+import { CellOffer } from "./shortcut.js";
 
 /** A row of these columns, with `records` in scope. `fieldSource` gives the value of one that is in the file. */
 export function rowSource(columns: readonly TextColumn[], fieldSource: (name: string) => Code): Code {
@@ -58,11 +60,12 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   if (reader.isShifting) return plainLoop(records, reader, inFile, wanted);
 
   const width = layout.slots.length;
-  const conditions = [
+  const isUsual = js`${[
+    js`firstCells[record + 1] - first === ${2 * width}`,
     ...(settings.dialect === "sumida" ? [] : [js`&& scanner.oddQuotes[record] === 0`]),
     ...(settings.passesOverEmptyRows ? [js`&& (hasText(bytes, cells, first, ${width}) || !records.isBlank())`] : []),
     ...layout.slots.flatMap((slot, position) => (slot === UNNAMED ? [js`&& isEmpty(bytes, ${cellAt(position)})`] : [])),
-  ];
+  ]}`;
   const wantedNames = new Set(namesOf(wanted));
   const isWanted = ({ column }: FieldReader): boolean => wantedNames.has(column.name);
   const texts = [...fields.entries()].flatMap(([index, field]) =>
@@ -71,7 +74,7 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   const [values, taken] = [js`value`, js`taken`].map((name) => new Variables(name, fields.length));
   const reads = unrollReads(
     fields.length,
-    js`bytes, view, cells, record, first, value, taken`,
+    js`bytes, view, cells, numbers, longs, record, first, value, taken`,
     (index, skip) => js`
       ${values.at(index)} = ${valueSource(fields[index], index, positions[index], isWanted(fields[index]), taken.at(index))};
       ${settings.canReject ? js`if (${values.at(index)} === undefined) ${skip}` : []}`,
@@ -85,15 +88,23 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   const body = js`
     ${texts.map((index) => js`const text${index} = new BatchText(scanner, ${positions[index]}, encoding);`)}
     ${reads.definitions}
-    return function forEach(visit) {
+    const cellOffer = offerWith(function isPlain(record) {
+      const { bytes, cells, firstCells } = scanner, first = firstCells[record];
+      records.current = record;
+      return scanner.areCareful[record] === 0 && ${isUsual};
+    });
+    return function forEach(visit, shortcut) {
       ${texts.map((index) => js`text${index}.forget();`)}
-      const { bytes, view, cells, firstCells, count } = scanner;
+      const { bytes, view, cells, numbers, longs, firstCells, count, kernels } = scanner;
+      ${fields.map((field, index) => columnSource(field, positions[index]))}
+      const isOffered = shortcut !== undefined && cellOffer.begin(shortcut);
       for (let record = 0; record < count; record++) {
+        if (isOffered && (record = cellOffer.from(record)) === count) break;
         records.current = record;
         const first = firstCells[record];
         ${values.declaration}
         ${taken.declaration}
-        if (firstCells[record + 1] - first === ${2 * width} ${conditions}) {
+        if (${isUsual}) {
           ${reads.statements}
           ${originals ? offer : []}
         } else if (reader.read()) {
@@ -111,7 +122,17 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
     settings,
     fields: fields.map((field, index) => ({ reader: field, position: positions[index] })),
   };
-  const helpers = { BatchText, readShortAscii, isText: encoding.isText, isEmpty, hasText };
+  const offerWith = (isPlain: (record: number) => boolean): CellOffer =>
+    new CellOffer(scanner, fields, positions, isPlain);
+  const helpers = {
+    BatchText,
+    offerWith,
+    readShortAscii,
+    isText: encoding.isText,
+    isEmpty,
+    hasText,
+    ...NUMBER_BINDINGS,
+  };
   const bindings = { scanner, records, reader, encoding, originals, offered, ...helpers, ...fast };
   return { forEach: evaluate("read-text", bindings, body) };
 }
@@ -121,24 +142,18 @@ const endOf = (position: number): Code => js`cells[first + ${2 * position + 1}]`
 const cellAt = (position: number): Code => js`${startOf(position)}, ${endOf(position)}`;
 
 /** What a fast reader gives is left in `taken` too. */
-function valueSource(
-  { column, fast }: FieldReader,
-  index: number,
-  position: number,
-  isWanted: boolean,
-  taken: Code,
-): Code {
+function valueSource(field: FieldReader, index: number, position: number, isWanted: boolean, taken: Code): Code {
+  const { column, fast, isNullIfEmpty } = field;
   const cell = cellAt(position);
   const plain = js`reader.value(${index}, ${position})`;
-  const canBeEmpty = column.nullable && column.nullFormat === "";
-  const other = canBeEmpty ? js`(isEmpty(bytes, ${cell}) ? null : ${plain})` : plain;
+  const other = isNullIfEmpty ? js`(isEmpty(bytes, ${cell}) ? null : ${plain})` : plain;
   if (!fast) return other;
   const isText = column.type === "text";
   const read = isText
     ? js`readShortAscii(view, ${cell}) ?? text${index}.at(record) ?? fast${index}(view, ${cell})`
-    : js`fast${index}(view, ${cell})`;
+    : numberSource(field, js`first + ${2 * position}`, js`fast${index}(view, ${cell})`);
   const filled = isText && !isWanted ? js`isText(view, ${cell}) || ${plain}` : js`(${taken} = ${read}) ?? ${plain}`;
-  return isText || canBeEmpty ? js`${startOf(position)} < ${endOf(position)} ? ${filled} : ${other}` : filled;
+  return isText || isNullIfEmpty ? js`${startOf(position)} < ${endOf(position)} ? ${filled} : ${other}` : filled;
 }
 
 /** Whether nothing at all stands for the cell in the file. */

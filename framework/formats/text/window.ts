@@ -1,7 +1,7 @@
 import { KiB, viewOf } from "../../support/bytes.js";
 import { SHORT_TEXT } from "../../support/code-units.js";
 import { mapValues } from "../../support/collections.js";
-import { type Global, kernelsFrom, memoryOf } from "../../support/kernels.js";
+import { type Global, kernelsFrom, type Memory, memoryOf } from "../../support/kernels.js";
 import { MAX_FIELDS } from "./cells.js";
 import { WASM } from "./kernels.wasm.js";
 
@@ -18,19 +18,26 @@ const ROOM_FACTOR = 3;
 /** A chunk of a local file, and the rest of the one before. */
 const FIRST_INPUT_BYTES = 1280 * KiB;
 
-/** In words of 32 bits. A record may have one field too many before it is refused. */
+/** A record may have one field too many before it is refused. */
+const MOST_CELLS = BATCH_CELLS + MAX_FIELDS + 1;
+
+/** In words of 32 bits. */
 const ARRAY_SIZES = {
-  cells: 2 * (BATCH_CELLS + MAX_FIELDS + 1),
+  cells: 2 * MOST_CELLS,
+  numbers: 2 * MOST_CELLS,
   firstCells: BATCH_RECORDS + 1,
   starts: BATCH_RECORDS,
   ends: BATCH_RECORDS,
   lineEnds: BATCH_RECORDS,
   bounds: BATCH_RECORDS + 1,
   units: (BATCH_RECORDS * SHORT_TEXT) / 2,
+  guest: 64 * KiB,
 };
 
+export type NumberKernel = "readIntegers" | "readLongs" | "readDecimals" | "readDates" | "readDateTimes";
+
 /** See the folder `kernels`. */
-interface Kernels {
+interface Kernels extends Record<NumberKernel, (count: number, position: number) => void> {
   readonly spare: Global;
   readonly frame: (
     start: number,
@@ -55,6 +62,9 @@ export class Window {
   bytes!: Buffer;
   view!: DataView;
   cells!: Int32Array;
+  /** Beside each cell, what a kernel read in it: as two words, and as one. */
+  numbers!: Int32Array;
+  longs!: BigInt64Array;
   /** Record `r` of the batch has the entries of `cells` from `firstCells[r]` up to `firstCells[r + 1]`. */
   firstCells!: Int32Array;
   /** Where each record of the batch starts and ends in `bytes`, without its line end. */
@@ -66,6 +76,10 @@ export class Window {
   bounds!: Int32Array;
   units!: Uint16Array;
   kernels!: Kernels;
+  /** For the kernels of a shortcut: room of their own, and where everything is. */
+  guest!: Int32Array;
+  memory!: Memory;
+  addresses!: Readonly<Record<string, number>>;
 
   /** Where the next record starts. */
   at = 0;
@@ -112,12 +126,17 @@ export class Window {
     this.bytes = Buffer.from(memory.buffer, 0, size);
     this.view = viewOf(this.bytes);
     this.cells = arrays.cells;
+    this.numbers = arrays.numbers;
+    this.longs = new BigInt64Array(memory.buffer, addresses.numbers, MOST_CELLS);
     this.firstCells = arrays.firstCells;
     this.starts = arrays.starts;
     this.ends = arrays.ends;
     this.lineEnds = arrays.lineEnds;
     this.bounds = arrays.bounds;
     this.units = new Uint16Array(memory.buffer, addresses.units, 2 * ARRAY_SIZES.units);
+    this.guest = arrays.guest;
+    this.memory = memory;
+    this.addresses = addresses;
     this.kernels = instantiate(memory, addresses);
   }
 }

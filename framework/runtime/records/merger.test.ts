@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { compareText } from "../../model/value-types.js";
+import { ByteWriter } from "../../support/bytes.js";
 import { RunWriter } from "./blocks.js";
 import { merge } from "./merger.js";
 import { recordDecoder, recordEncoder } from "./row-codec.js";
@@ -96,4 +97,20 @@ test("codes sort rightly, whichever of their bits differ", () => {
     assert.deepEqual(rowsOf(merge(sorted(rows, 1e6, storage), {}, 1e6, storage)), rows.toSorted(byKey));
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+test("a sorter makes the same runs of records that come in batches, wherever those end", () => {
+  fc.assert(
+    fc.property(someRows, fc.constantFrom(200, 3000, 1e6), fc.integer({ min: 1, max: 50 }), (rows, budget, size) => {
+      const sorter = new Sorter(budget);
+      sorter.begin(new RunWriter(memoryStore(), "rows", 64));
+      for (let at = 0; at < rows.length; at += size) {
+        const [out, batch] = [new ByteWriter(), rows.slice(at, at + size)];
+        for (const row of batch) encode(out, row);
+        sorter.addAll(out.contents(), batch.length, out.length);
+      }
+      assert.deepEqual(sorter.finish(), sorted(rows, budget, { shared: memoryStore(), blockSize: 64 }));
+    }),
+    { seed: 3, numRuns: 40 },
+  );
 });

@@ -50,7 +50,7 @@ export function keyEncoder(columns: readonly Column[], names: readonly string[])
 }
 
 /** The key's leading columns are read back from the key, so they need not be stored twice. */
-function divide({ columns, group, order }: Layout): { leading: Column[]; rest: Column[] } {
+export function divide({ columns, group, order }: Layout): { leading: Column[]; rest: Column[] } {
   const terms = [...group, ...order];
   const unreadable = terms.findIndex(
     ({ name, descending }) => descending || columnNamed(columns, name).type === "dynamic",

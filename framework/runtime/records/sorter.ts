@@ -1,5 +1,6 @@
-import { ByteWriter, KiB, MiB, SLACK } from "../../support/bytes.js";
+import { ByteWriter, KiB, MiB, SLACK, viewOf } from "../../support/bytes.js";
 import type { Run, RunWriter } from "./blocks.js";
+import { sizeOf } from "./record.js";
 import { Workspace } from "./workspace.js";
 
 /** Larger runs sort no faster, since they no longer fit the processor's caches. */
@@ -30,6 +31,23 @@ export class Sorter {
     const { length } = this.out;
     this.longest = Math.max(this.longest, length - record);
     if (length + ENTRY_BYTES * ++this.count >= this.limit) this.spill();
+  }
+
+  /** For records that were encoded elsewhere. Runs end as they do for `added`, however the records came in batches. */
+  addAll(records: Uint8Array, count: number, longest: number): void {
+    const { out } = this;
+    if (out.length + records.length + ENTRY_BYTES * (this.count + count) < this.limit) {
+      out.append(records);
+      this.count += count;
+      this.longest = Math.max(this.longest, longest);
+      return;
+    }
+    const view = viewOf(records);
+    for (let at = 0; at < records.length; at += sizeOf(view, at)) {
+      const record = out.length;
+      out.append(records.subarray(at, at + sizeOf(view, at)));
+      this.added(record);
+    }
   }
 
   finish(): Run[] {

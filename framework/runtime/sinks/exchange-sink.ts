@@ -17,7 +17,7 @@ export interface SorterFeed {
 /** Writes one lane of an exchange as sorted runs. */
 export class ExchangeSink implements Sink {
   readonly write: (row: AnyRow) => void;
-  private readonly sorter: Sorter;
+  readonly sorter: Sorter;
   private readonly feed: SorterFeed;
 
   constructor(

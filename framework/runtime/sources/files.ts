@@ -22,7 +22,10 @@ class ReaderPlace implements Place {
 }
 
 /** The rows of an input's splits, and its rejects. */
-export function fileSource({ work, nodes, host, entry, drain }: Pipeline, operator: number): Source<SplitsPortion> {
+export function fileSource(
+  { work, nodes, host, entry, shortcut, drain }: Pipeline,
+  operator: number,
+): Source<SplitsPortion> {
   const { spec, outputs } = work.plan.operators[operator] as OperatorOf<"input">;
   const codec = nodes[operator].parts.codec as Codec;
   let file = "";
@@ -48,7 +51,7 @@ export function fileSource({ work, nodes, host, entry, drain }: Pipeline, operat
           host.origin = new ReaderPlace(file, reader);
           for await (const batch of reader.read(source, span)) {
             if (isSurvey) continue;
-            host.run(() => batch.forEach(entry));
+            host.run(() => batch.forEach(entry, shortcut));
             await drain();
           }
           host.origin = undefined;

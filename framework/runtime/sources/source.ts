@@ -1,6 +1,7 @@
 import type { StageEntry } from "../../compiler/codegen/stage.js";
 import type { Node } from "../../dsl/node.js";
 import type { Extent } from "../../formats/format.js";
+import type { Shortcut } from "../../formats/text/shortcut.js";
 import type { Storage } from "../records/merger.js";
 import type { Portion, StageWork } from "../task.js";
 import type { TaskHost } from "../task-host.js";
@@ -18,6 +19,8 @@ export interface Pipeline {
   readonly nodes: readonly Node[];
   readonly host: TaskHost;
   readonly entry: StageEntry;
+  /** A way round `entry`, for a stage that only shuffles what it reads. */
+  readonly shortcut: Shortcut | undefined;
   /** The bytes that the source may take. */
   readonly budget: number;
   /** Lets the outputs catch up. A source calls it between batches. */

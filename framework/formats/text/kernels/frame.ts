@@ -51,9 +51,9 @@ export function frame(
       }
       let stops: u64 = 0;
       for (let block = at; stops === 0; block += 64) {
-        stops = inline.always(stopsIn(block, specials));
+        stops = stopsIn(block, specials);
         const before = (stops & -stops) - 1;
-        for (let bits = inline.always(matchesIn(block, separators)) & before; bits !== 0; bits &= bits - 1) {
+        for (let bits = matchesIn(block, separators) & before; bits !== 0; bits &= bits - 1) {
           const end = block + usize(ctz(bits));
           bound(cell, at, end);
           cell += CELL;

@@ -1,6 +1,7 @@
 // The text lies from address 0. These are the addresses of the arrays that follow it, which `Window` describes.
 
 export declare const cells: usize;
+export declare const numbers: usize;
 export declare const firstCells: usize;
 export declare const starts: usize;
 export declare const ends: usize;

@@ -77,7 +77,7 @@ function replay(moved: Cursor): Cursor {
   let winner = moved;
   for (let node = (indexOf(moved) + count) >> 1; node > 0; node >>= 1) {
     const challenger = cursorAt(node).loser;
-    const isBeaten = inline.always(beats(challenger, winner));
+    const isBeaten = beats(challenger, winner);
     cursorAt(node).loser = select<Cursor>(winner, challenger, isBeaten);
     winner = select<Cursor>(challenger, winner, isBeaten);
   }

@@ -1,0 +1,1 @@
+export { encode, encodedEnd, longest } from "./encode";
