@@ -25,11 +25,31 @@ export function joined(items: readonly Code[], separator: Code): Code {
 
 export const commas = (items: readonly Code[]): Code => joined(items, js`, `);
 
-export function objectLiteral(entries: readonly (readonly [string, Code])[]): Code {
-  return js`{ ${commas(entries.map(([name, value]) => js`${name}: ${value}`))} }`;
-}
+/** V8 is slow to make a literal of 128 properties or more, and to read it. A constructor does better, up to a point. */
+const CONSTRUCTED = { least: 128, most: 360 };
 
 let evaluated = 0;
+let constructed = 0;
+
+/** An expression for a plain object. */
+export function objectLiteral(entries: readonly (readonly [string, Code])[]): Code {
+  if (entries.length < CONSTRUCTED.least || entries.length > CONSTRUCTED.most)
+    return js`{ ${commas(entries.map(([name, value]) => js`${name}: ${value}`))} }`;
+  const names = commas(entries.map(([name]) => js`${name}`));
+  const values = commas(entries.map(([, value]) => value));
+  return js`new (constructors.of${constructed++} ??= constructorOf([${names}]))(${values})`;
+}
+
+function constructorOf(names: readonly string[]): unknown {
+  const body = js`
+    function Plain(${commas(names.map((_, index) => js`value${index}`))}) {
+      ${names.map((name, index) => js`this[${name}] = value${index};`)}
+    }
+    Plain.prototype = Object.prototype;
+    new Plain(); // Its properties can then take any values, with no change of shape.
+    return Plain;`;
+  return evaluate("plain", {}, body);
+}
 
 /**
  * Runs `body` with `bindings` in scope, and gives what it returns. Each evaluation is a script of its own, even for
@@ -37,6 +57,7 @@ let evaluated = 0;
  */
 export function evaluate<T>(label: string, bindings: Record<string, unknown>, body: Code): T {
   const source = `"use strict";\n${body.text}\n//# sourceURL=sumida-generated/${label}-${evaluated++}.js`;
+  const scope = { ...bindings, constructors: {}, constructorOf };
   // oxlint-disable-next-line typescript/no-implied-eval -- the one place where generated code comes to life
-  return new Function(...Object.keys(bindings), source)(...Object.values(bindings)) as T;
+  return new Function(...Object.keys(scope), source)(...Object.values(scope)) as T;
 }
