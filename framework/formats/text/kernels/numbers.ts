@@ -139,24 +139,35 @@ function dateTimeIn(start: usize, end: usize): i64 {
   return (day | second) < 0 ? DECLINED : pair(day + FIRST_EPOCH_DAY, second);
 }
 
+/** The month that was last read: its first eight bytes, the days from 0001-01-01 to its start, and its length. */
+let monthBytes: u64 = 0;
+let monthStart: u32 = 0;
+let monthLength: u32 = 0;
+
 /** The days since 0001-01-01 of `2024-04-01` or `2024/04/01`, and otherwise -1. */
 function dayAt(at: usize): i64 {
-  const mark = load<u8>(at, 4);
-  const digits = (u64(load<u32>(at)) | (u64(load<u16>(at, 5)) << 32) | (u64(load<u16>(at, 8)) << 48)) ^ ZEROS;
-  if ((mark | 2) !== SLASH || load<u8>(at, 7) !== mark || !areDigits(digits)) return -1;
-  const pairs = paired(digits);
-  const year = (pairs & 0xff) * 100 + ((pairs >> 16) & 0xff);
-  return dayOf(u32(year), u32(pairs >> 32) & 0xff, u32(pairs >> 48) & 0xff);
+  if (load<u64>(at) !== monthBytes) enterMonth(load<u64>(at));
+  const digits = u64(load<u16>(at, 8) ^ 0x3030);
+  const day = u32(paired(digits) & 0xff) - 1;
+  return select<i64>(monthStart + day, -1, areDigits(digits) && day < monthLength);
 }
 
-/** It counts years from March, so that a leap day is the last of one. */
-function dayOf(year: u32, month: u32, day: u32): i64 {
+/** What is no month has no days. It counts years from March, so that a leap day is the last of one. */
+function enterMonth(bytes: u64): void {
+  const mark = u8(bytes >> 32);
+  const digits = (bytes ^ ZEROS) & 0x00ffff00ffffffff;
+  const pairs = paired(digits);
+  const year = u32((pairs & 0xff) * 100 + ((pairs >> 16) & 0xff));
+  const month = u32(pairs >> 40) & 0xff;
+  monthBytes = bytes;
+  monthLength = 0;
+  if ((mark !== MINUS && mark !== SLASH) || u8(bytes >> 56) !== mark) return;
+  if (!areDigits(digits) || year === 0 || month - 1 >= 12) return;
   const isLeap = (year & 3) === 0 && (year % 100 !== 0 || (year & 15) === 0);
-  const last: u32 = month === 2 ? 28 + u32(isLeap) : 30 + ((month + (month >> 3)) & 1);
-  if (year === 0 || month - 1 >= 12 || day - 1 >= last) return -1;
   const years = year - u32(month <= 2);
   const months = select(month + 9, month - 3, month <= 2);
-  return years * 365 + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day - 307;
+  monthStart = years * 365 + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 - 306;
+  monthLength = month === 2 ? 28 + u32(isLeap) : 30 + ((month + (month >> 3)) & 1);
 }
 
 /** For `23:59:59`, and otherwise -1. */
@@ -166,6 +177,7 @@ function secondOfDayAt(at: usize): i64 {
   const hour = pairs & 0xff;
   const minute = (pairs >> 24) & 0xff;
   const second = (pairs >> 48) & 0xff;
-  const isTime = areDigits(digits) && (digits & 0x0000ff0000ff0000) === 0 && hour < 24 && minute < 60 && second < 60;
-  return isTime ? hour * 3600 + minute * 60 + second : -1;
+  // A byte that is too large overflows into its highest bit: a digit or colon in the first sum, a part in the second.
+  const excess = digits | (digits + 0x76767f76767f7676) | ((pairs & 0x00ff0000ff0000ff) + 0x0044000044000068);
+  return (excess & 0x8080808080808080) === 0 ? hour * 3600 + minute * 60 + second : -1;
 }
