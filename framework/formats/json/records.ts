@@ -28,7 +28,8 @@ export class Records {
   /** For an irregular record, before its values are read. */
   checkKeys(): void {
     const { scanner } = this;
-    const { broken, kinds } = scanner;
+    const { broken } = scanner;
+    const { kinds } = scanner.pattern;
     if (broken) return this.reject(broken);
     const repeated = new Set<number>();
     scanner.forEachMember((member) => {
@@ -52,7 +53,7 @@ export class Records {
   }
 
   value(field: number): Value | null {
-    const { kinds, starts, ends } = this.scanner;
+    const { kinds, starts, ends } = this.scanner.pattern;
     const [reader, kind, start, end] = [this.readers[field], kinds[field], starts[field], ends[field]];
     const { column } = reader;
     if (kind === ABSENT) return this.missing(column);

@@ -23,15 +23,15 @@ export function rowLoop(
     indexOf(column) >= 0 ? values.at(indexOf(column)) : positionSource(column);
   const { definitions, statements } = unrollReads(
     readers.length,
-    js`view, value`,
+    js`view, kinds, starts, ends, value`,
     (field) => js`${values.at(field)} = ${valueSource(readers[field], field, isWanted(readers[field].column))};`,
   );
   const body = js`
     ${readers.map((_, field) => js`const fast${field} = readers[${field}].fast;`)}
-    const { tokens, kinds, starts, ends } = scanner;
+    const { tokens, pattern } = scanner;
     ${definitions}
     return function forEach(visit) {
-      const { view } = tokens;
+      const { view } = tokens, { kinds, starts, ends } = pattern;
       while (scanner.next()) {
         records.isRejected = false;
         if (scanner.isIrregular) {

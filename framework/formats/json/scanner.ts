@@ -4,6 +4,7 @@ import { LF } from "../ascii.js";
 import { BYTE_ORDER_MARK } from "../transcoded.js";
 import { diagnoseSyntax, SHOWN_BYTES } from "./diagnoses.js";
 import { Keys, UNKNOWN } from "./keys.js";
+import { Pattern } from "./pattern.js";
 import type { JsonSettings } from "./settings.js";
 import {
   ABSENT,
@@ -12,6 +13,7 @@ import {
   COMMA,
   isBlank,
   isLineEnd,
+  NESTED,
   OPEN_BRACE,
   OPEN_BRACKET,
   Stop,
@@ -32,12 +34,13 @@ export interface Member {
 /** The longest thing between records that has to be seen whole: a byte order mark. */
 const LONGEST_MARK = BYTE_ORDER_MARK.length;
 
+/** Of the records that do not match the pattern, the first and then one in so many becomes the next. */
+const LEARNING_INTERVAL = 256;
+
 export class RecordScanner {
   readonly tokens: Tokens;
-  /** By field, for the record at hand. The offsets take in the quotes. */
-  readonly kinds: Uint8Array;
-  readonly starts: Int32Array;
-  readonly ends: Int32Array;
+  /** It holds the values of the record at hand, whether or not that matched. */
+  readonly pattern: Pattern;
 
   /** The record at hand lies from `start` up to `at`. */
   start = 0;
@@ -63,19 +66,18 @@ export class RecordScanner {
   /** The offset in the file of the first byte at hand. */
   private base = 0;
   private limit = 0;
+  private misses = 0;
   private isLineStart = true;
   /** An array of no rows is still `[]`, so a file with nothing in it is a failed export. */
   private awaitsArray = false;
   private place: "outside" | "before-element" | "after-element" = "outside";
 
   constructor(private readonly settings: JsonSettings) {
-    this.tokens = new Tokens(settings);
+    this.pattern = new Pattern(settings.fields.length);
+    this.tokens = new Tokens(settings, (size) => this.pattern.allocate(size));
     this.keys = new Keys(this.tokens, settings);
     this.mindsUnknown = settings.onUnknownInput !== "ignore";
     this.rejectsLines = settings.onBrokenLine === "reject";
-    this.kinds = new Uint8Array(settings.fields.length);
-    this.starts = new Int32Array(settings.fields.length);
-    this.ends = new Int32Array(settings.fields.length);
   }
 
   get offset(): number {
@@ -117,7 +119,7 @@ export class RecordScanner {
   next(): boolean {
     try {
       if (!this.toRecord()) return false;
-      const end = this.members(undefined);
+      const end = this.record();
       if (end - this.start > this.settings.maxRecordSize) throw new Stop("too-long", end);
       if (this.rejectsLines && !isLineEnd(this.tokens.bytes[end])) this.checkRestOfLine(end);
       if (this.place !== "outside") this.place = "after-element";
@@ -195,8 +197,31 @@ export class RecordScanner {
     return at + 1;
   }
 
+  private record(): number {
+    const { pattern, tokens } = this;
+    const end = pattern.match(this.start);
+    if (end === 0)
+      return tokens.hidesBackslashes || this.misses++ % LEARNING_INTERVAL > 0 ? this.members(undefined) : this.learn();
+    tokens.line += pattern.lineEnds;
+    this.isIrregular = false;
+    return end;
+  }
+
+  /** Scans the record, and makes it the pattern if the kernel could have matched it. */
+  private learn(): number {
+    const { start, tokens } = this;
+    const values: Member[] = [];
+    const end = this.members((member) =>
+      values.push({ ...member, start: member.start - start, end: member.end - start }),
+    );
+    if (!this.isIrregular && values.every(({ kind }) => kind !== NESTED))
+      this.pattern.learn(tokens.bytes.subarray(start, end), values, tokens.line - this.startLine);
+    return end;
+  }
+
   private members(visit: ((member: Member) => void) | undefined): number {
-    const { tokens, keys, kinds, starts, ends } = this;
+    const { tokens, keys } = this;
+    const { kinds, starts, ends } = this.pattern;
     for (let field = 0; field < kinds.length; field++) kinds[field] = ABSENT;
     let isIrregular = false;
     let key = keys.start;

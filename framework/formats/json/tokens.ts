@@ -75,8 +75,8 @@ export const isLineEnd = (byte: number): boolean => byte === LF || byte === CR;
 export const isBlank = (byte: number): boolean => byte === SPACE || byte === TAB;
 
 export class Tokens {
-  bytes = Buffer.alloc(PADDING);
-  view = viewOf(this.bytes);
+  bytes: Buffer;
+  view: DataView;
   length = 0;
   /** The line that scanning has reached. */
   line = 1;
@@ -89,10 +89,16 @@ export class Tokens {
   /** Asakusa's leniency could misread, as with `"C:\data"`. Sumida's is for what has one meaning, as a last comma has. */
   readonly isAsakusa: boolean;
   private readonly words: readonly { readonly bytes: Buffer; readonly kind: number }[];
-  private readonly hidesBackslashes: boolean;
+  /** Whether the byte of a backslash can be part of another character. */
+  readonly hidesBackslashes: boolean;
   private readonly endsPlainText: Uint8Array;
 
-  constructor({ charset, dialect, format }: JsonSettings) {
+  constructor(
+    { charset, dialect, format }: JsonSettings,
+    private readonly allocate: (size: number) => Buffer,
+  ) {
+    this.bytes = allocate(PADDING);
+    this.view = viewOf(this.bytes);
     this.encoding = charset.encoding;
     this.isAsakusa = dialect === "asakusa";
     this.isLineBound = !this.isAsakusa && format === "jsonl";
@@ -110,7 +116,7 @@ export class Tokens {
     const old = this.bytes;
     this.length = kept + chunk.length;
     if (this.length + PADDING > old.length) {
-      this.bytes = Buffer.allocUnsafeSlow(2 * kept + chunk.length + PADDING);
+      this.bytes = this.allocate(2 * kept + chunk.length + PADDING);
       this.view = viewOf(this.bytes);
     }
     if (from > 0 || old !== this.bytes) old.copy(this.bytes, 0, from, from + kept);
