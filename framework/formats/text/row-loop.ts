@@ -9,12 +9,12 @@ import { unrollReads, Variables } from "../unrolling.js";
 import { columnSource, NUMBER_BINDINGS, numberSource } from "./batch-numbers.js";
 import { BatchText } from "./batch-text.js";
 import { CUT_SHORT, NULL_SEQUENCE, QUOTED, tagAt } from "./cells.js";
-import { type DelimitedReader, UNNAMED } from "./delimited-reader.js";
+import { type DelimitedReader, type Layout, UNNAMED } from "./delimited-reader.js";
 import type { FieldReader } from "./field-reader.js";
 import type { OriginalLayout } from "./originals.js";
 import type { RecordReader } from "./record-type.js";
 import type { Records } from "./records.js";
-import { isInFile, type TextColumn } from "./settings.js";
+import { isInFile, type TextColumn, type TextSettings } from "./settings.js";
 import { CellOffer } from "./shortcut.js";
 
 /** A row of these columns, with `records` in scope. `fieldSource` gives the value of one that is in the file. */
@@ -50,6 +50,8 @@ export function plainLoop(
   return { forEach: evaluate("read-text", { records, reader }, body) };
 }
 
+const HELPERS = { BatchText, readShortAscii, isEmpty, hasText, ...NUMBER_BINDINGS };
+
 /** A record with the usual fields is read straight from its bytes. */
 export function delimitedLoop(records: Records, reader: DelimitedReader, wanted: readonly TextColumn[]): RowBatch {
   const { fields, layout } = reader;
@@ -59,13 +61,7 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   const positions = fields.map((_, index) => positionOf(index));
   if (reader.isShifting) return plainLoop(records, reader, inFile, wanted);
 
-  const width = layout.slots.length;
-  const isUsual = js`${[
-    js`firstCells[record + 1] - first === ${2 * width}`,
-    ...(settings.dialect === "sumida" ? [] : [js`&& scanner.oddQuotes[record] === 0`]),
-    ...(settings.passesOverEmptyRows ? [js`&& (hasText(bytes, cells, first, ${width}) || !records.isBlank())`] : []),
-    ...layout.slots.flatMap((slot, position) => (slot === UNNAMED ? [js`&& isEmpty(bytes, ${cellAt(position)})`] : [])),
-  ]}`;
+  const isUsual = usualSource(layout, settings);
   const wantedNames = new Set(namesOf(wanted));
   const isWanted = ({ column }: FieldReader): boolean => wantedNames.has(column.name);
   const texts = [...fields.entries()].flatMap(([index, field]) =>
@@ -124,17 +120,20 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   };
   const offerWith = (isPlain: (record: number) => boolean): CellOffer =>
     new CellOffer(scanner, fields, positions, isPlain);
-  const helpers = {
-    BatchText,
-    offerWith,
-    readShortAscii,
-    isText: encoding.isText,
-    isEmpty,
-    hasText,
-    ...NUMBER_BINDINGS,
-  };
+  const helpers = { ...HELPERS, offerWith, isText: encoding.isText };
   const bindings = { scanner, records, reader, encoding, originals, offered, ...helpers, ...fast };
   return { forEach: evaluate("read-text", bindings, body) };
+}
+
+/** Whether the record whose cells start at `first` has the usual fields, and is no empty row. */
+function usualSource({ slots }: Layout, settings: TextSettings): Code {
+  const width = slots.length;
+  return js`${[
+    js`firstCells[record + 1] - first === ${2 * width}`,
+    ...(settings.dialect === "sumida" ? [] : [js`&& scanner.oddQuotes[record] === 0`]),
+    ...(settings.passesOverEmptyRows ? [js`&& (hasText(bytes, cells, first, ${width}) || !records.isBlank())`] : []),
+    ...slots.flatMap((slot, position) => (slot === UNNAMED ? [js`&& isEmpty(bytes, ${cellAt(position)})`] : [])),
+  ]}`;
 }
 
 const startOf = (position: number): Code => js`cells[first + ${2 * position}]`;

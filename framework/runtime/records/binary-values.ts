@@ -1,4 +1,5 @@
 // Values as bytes that sort as the values do. No value's bytes start with 0, which is null, or begin another value's.
+// The kernel in `from-cells` writes the same bytes.
 import { FIRST_EPOCH_DAY } from "../../model/calendar.js";
 import { Decimal } from "../../model/decimal.js";
 import { Dynamic } from "../../model/dynamic.js";

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { readerOf, readSpan, sourceOf } from "../../../formats/text/codec.fixture.js";
+import { BATCH_RECORDS } from "../../../formats/text/window.js";
 import { csv, model, t } from "../../../index.js";
 import { columnsOf, namesOf } from "../../../model/model.js";
 import { ByteWriter } from "../../../support/bytes.js";
@@ -100,4 +101,13 @@ test("the kernel goes on when records outgrow its room, and when the reader's wi
   assert.equal(expected.fault, undefined);
   assert.deepEqual(await encoded(format, layout, content, taken), expected);
   assert.ok(taken.reduce((sum, count) => sum + count) > 850);
+});
+
+test("a character that is cut short is not completed by what an earlier batch left behind", async () => {
+  const format = csv(model("m", { id: t.int(), note: t.text() }), { header: "nothing" });
+  const layout = { columns: columnsOf(format.model), group: [], order: [] };
+  const cutShort = Buffer.concat([Buffer.from('1,"""'), Buffer.from("あ").subarray(0, 2), Buffer.from('"\n')]);
+  const content = Buffer.concat([Buffer.from('1,"""あ"\n'.repeat(BATCH_RECORDS)), cutShort, Buffer.from("2,b\n")]);
+  const { fault } = await encoded(format, layout, content, []);
+  assert.deepEqual(fault?.at, { file: "in.csv", line: BATCH_RECORDS + 1, field: "note" });
 });
