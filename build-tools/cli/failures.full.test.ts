@@ -68,6 +68,11 @@ fails(
   /^error: batch\.ts:6: jobflow "j": .*Remove async/,
 );
 
+if (process.platform === "linux" && process.arch === "x64") {
+  const fewAddresses = { shell: "ulimit -v 8000000" };
+  fails("a limit on addresses", copying(), 1, /^error: .*refused a buffer.*Lift ulimit -v, or set/, fewAddresses);
+}
+
 const full = { shell: "ulimit -f 64" };
 fails(
   "a full disk under the output",

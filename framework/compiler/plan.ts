@@ -68,6 +68,13 @@ export function allSteps(steps: readonly Step[]): Step[] {
 export const isHead = ({ source }: Stage, step: Step): boolean =>
   step.kind === "operator" && "operator" in source && source.operator === step.operator;
 
+/** The step that gets the rows of the stage's input as they were read, if only one does. */
+export function soleStepOf(stage: Stage): Step | undefined {
+  const [first] = stage.steps;
+  const steps = first?.kind === "operator" && isHead(stage, first) ? first.next[0] : stage.steps;
+  return stage.source.kind === "input" && steps.length === 1 ? steps[0] : undefined;
+}
+
 /** The exchanges that each task of the stage holds whole: views, and the masters of broadcast joins. */
 export function broadcastsOf(stage: Stage, { operators }: Pick<Plan, "operators">): string[] {
   const needs = allSteps(stage.steps).flatMap((step): string[] => {

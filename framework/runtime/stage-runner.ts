@@ -1,7 +1,7 @@
 import { compileCombiner } from "../compiler/codegen/combiner.js";
 import { compileStage } from "../compiler/codegen/stage.js";
 import type { OperatorOf } from "../compiler/graph.js";
-import { allSteps, masterOf, type SinkStep } from "../compiler/plan.js";
+import { allSteps, type Exchange, masterOf, type SinkStep, soleStepOf } from "../compiler/plan.js";
 import type { Node } from "../dsl/node.js";
 import type { JoinSpec } from "../dsl/spec.js";
 import type { Codec } from "../formats/format.js";
@@ -15,6 +15,7 @@ import { viewContents } from "./broadcasts/view.js";
 import { cellEncoder } from "./records/from-cells/cell-encoder.js";
 import { merge, type Storage } from "./records/merger.js";
 import { heapSizeOf } from "./records/row-codec.js";
+import type { Sorter } from "./records/sorter.js";
 import { CombiningFeed } from "./sinks/combining-feed.js";
 import { ExchangeSink, rowFeed } from "./sinks/exchange-sink.js";
 import { namingFeed } from "./sinks/naming-feed.js";
@@ -34,6 +35,9 @@ export class StageRunner {
   readonly source: Source;
   private readonly sinks: Sink[] = [];
   private readonly tables = new Map<string, BroadcastTable>();
+  /** For a stage that reads an input: how many rows and rejects it has given. */
+  private readonly rowsRead: Float64Array;
+  private shortcut: Shortcut | undefined;
   private meter!: TaskMeter;
 
   constructor(
@@ -42,11 +46,12 @@ export class StageRunner {
     private readonly host: TaskHost,
     storage: Storage,
   ) {
+    const { source } = work.stage;
+    this.rowsRead = source.kind === "input" ? host.tallyOf(source.operator) : new Float64Array(0);
     for (const id of Object.keys(work.broadcasts)) this.loadBroadcast(id, storage);
     const steps = allSteps(work.stage.steps);
     const sinkCount = steps.filter((step) => step.kind !== "operator").length;
-    if (work.stage.source.kind === "input" && steps.some((step) => step.kind === "output"))
-      host.originals = new Originals();
+    if (source.kind === "input" && steps.some((step) => step.kind === "output")) host.originals = new Originals();
     const entry = compileStage(work.stage, work.plan, host, {
       sink: (step) => this.addSink(step, (work.memory * SHARES.sinks) / sinkCount).write,
       broadcast: (operator, join) => {
@@ -62,17 +67,15 @@ export class StageRunner {
       },
     });
     const outputs = this.sinks.filter((sink) => sink instanceof OutputSink);
-    const { source } = work.stage;
-    const rowsRead = source.kind === "input" ? host.tallyOf(source.operator) : [];
     this.source = sourceFor({
       work,
       nodes,
       host,
       entry,
-      shortcut: this.shortcut(),
+      shortcut: this.shortcut,
       budget: work.memory * SHARES.source,
       drain: async () => {
-        this.meter.beat(rowsRead);
+        this.meter.beat(this.rowsRead);
         for (const output of outputs) await output.drain();
       },
       nextFile: (name) => outputs[0].nextFile(name),
@@ -98,20 +101,6 @@ export class StageRunner {
       await Promise.allSettled(this.sinks.map(async (sink) => sink.abort?.()));
       throw error;
     }
-  }
-
-  private shortcut(): Shortcut | undefined {
-    const { stage, plan } = this.work;
-    const [step, ...others] = stage.steps;
-    if (stage.source.kind !== "input" || step?.kind !== "exchange" || others.length > 0) return undefined;
-    const exchange = plan.exchanges[step.exchange];
-    if (exchange.preparation) return undefined;
-    const { sorter } = this.sinks[0] as ExchangeSink;
-    const tally = this.host.tallyOf(stage.source.operator);
-    return cellEncoder(exchange, (records, count, longest) => {
-      tally[0] += count;
-      sorter.addAll(records, count, longest);
-    });
   }
 
   private loadBroadcast(id: string, storage: Storage): void {
@@ -162,7 +151,16 @@ export class StageRunner {
     }
     return new ExchangeSink(exchange.id, step.lane, budget, (sorter) => {
       const feed = rowFeed(exchange, sorter);
-      return exchange.preparation === "nameFile" ? namingFeed(operator as OperatorOf<"output">, feed, host) : feed;
+      if (exchange.preparation === "nameFile") return namingFeed(operator as OperatorOf<"output">, feed, host);
+      if (step === soleStepOf(work.stage)) this.shortcut = this.shortcutTo(sorter, exchange);
+      return feed;
+    });
+  }
+
+  private shortcutTo(sorter: Sorter, exchange: Exchange): Shortcut {
+    return cellEncoder(exchange, (records, count, longest) => {
+      this.rowsRead[0] += count;
+      sorter.addAll(records, count, longest);
     });
   }
 }

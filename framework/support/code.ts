@@ -53,7 +53,7 @@ function constructorOf(names: readonly string[]): unknown {
 
 /**
  * Runs `body` with `bindings` in scope, and gives what it returns. Each evaluation is a script of its own, even for
- * equal text, so that V8 specializes it for these bindings and no others.
+ * equal text, so that V8 specializes it for these bindings and no others. Two more names are in scope for `objectLiteral`.
  */
 export function evaluate<T>(label: string, bindings: Record<string, unknown>, body: Code): T {
   const source = `"use strict";\n${body.text}\n//# sourceURL=sumida-generated/${label}-${evaluated++}.js`;

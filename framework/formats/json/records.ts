@@ -29,7 +29,7 @@ export class Records {
   checkKeys(): void {
     const { scanner } = this;
     const { broken } = scanner;
-    const { kinds } = scanner.pattern;
+    const { kinds } = scanner.workspace;
     if (broken) return this.reject(broken);
     const repeated = new Set<number>();
     scanner.forEachMember((member) => {
@@ -53,7 +53,7 @@ export class Records {
   }
 
   value(field: number): Value | null {
-    const { kinds, starts, ends } = this.scanner.pattern;
+    const { kinds, starts, ends } = this.scanner.workspace;
     const [reader, kind, start, end] = [this.readers[field], kinds[field], starts[field], ends[field]];
     const { column } = reader;
     if (kind === ABSENT) return this.missing(column);

@@ -28,10 +28,10 @@ export function rowLoop(
   );
   const body = js`
     ${readers.map((_, field) => js`const fast${field} = readers[${field}].fast;`)}
-    const { tokens, pattern } = scanner;
+    const { tokens, workspace } = scanner;
     ${definitions}
     return function forEach(visit) {
-      const { view } = tokens, { kinds, starts, ends } = pattern;
+      const { view } = tokens, { kinds, starts, ends } = workspace;
       while (scanner.next()) {
         records.isRejected = false;
         if (scanner.isIrregular) {

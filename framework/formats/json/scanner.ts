@@ -11,6 +11,7 @@ import {
   CLOSE_BRACE,
   CLOSE_BRACKET,
   COMMA,
+  ESCAPED_STRING,
   isBlank,
   isLineEnd,
   NESTED,
@@ -19,6 +20,7 @@ import {
   Stop,
   Tokens,
 } from "./tokens.js";
+import { Workspace } from "./workspace.js";
 
 /** One key and its value, by their offsets. */
 export interface Member {
@@ -39,8 +41,7 @@ const LEARNING_INTERVAL = 256;
 
 export class RecordScanner {
   readonly tokens: Tokens;
-  /** It holds the values of the record at hand, whether or not that matched. */
-  readonly pattern: Pattern;
+  readonly workspace: Workspace;
 
   /** The record at hand lies from `start` up to `at`. */
   start = 0;
@@ -59,6 +60,7 @@ export class RecordScanner {
   isDone = false;
 
   private readonly keys: Keys;
+  private readonly pattern: Pattern;
   private readonly mindsUnknown: boolean;
   private readonly rejectsLines: boolean;
   /** The offset in the file up to which the line at hand has been checked. */
@@ -73,8 +75,9 @@ export class RecordScanner {
   private place: "outside" | "before-element" | "after-element" = "outside";
 
   constructor(private readonly settings: JsonSettings) {
-    this.pattern = new Pattern(settings.fields.length);
-    this.tokens = new Tokens(settings, (size) => this.pattern.allocate(size));
+    this.workspace = new Workspace(settings.fields.length);
+    this.pattern = new Pattern(this.workspace);
+    this.tokens = new Tokens(settings, this.workspace);
     this.keys = new Keys(this.tokens, settings);
     this.mindsUnknown = settings.onUnknownInput !== "ignore";
     this.rejectsLines = settings.onBrokenLine === "reject";
@@ -200,28 +203,32 @@ export class RecordScanner {
   private record(): number {
     const { pattern, tokens } = this;
     const end = pattern.match(this.start);
-    if (end === 0)
-      return tokens.hidesBackslashes || this.misses++ % LEARNING_INTERVAL > 0 ? this.members(undefined) : this.learn();
+    if (end === 0) return this.isTimeToLearn() ? this.learn() : this.members(undefined);
     tokens.line += pattern.lineEnds;
     this.isIrregular = false;
     return end;
   }
 
-  /** Scans the record, and makes it the pattern if the kernel could have matched it. */
+  private isTimeToLearn(): boolean {
+    const canMatch = this.workspace.kernels !== undefined && !this.tokens.hidesBackslashes;
+    return canMatch && this.misses++ % LEARNING_INTERVAL === 0;
+  }
+
+  /** Scans the record, and makes it the pattern unless it is irregular, or some value could hold a line end. */
   private learn(): number {
     const { start, tokens } = this;
     const values: Member[] = [];
     const end = this.members((member) =>
       values.push({ ...member, start: member.start - start, end: member.end - start }),
     );
-    if (!this.isIrregular && values.every(({ kind }) => kind !== NESTED))
+    if (!this.isIrregular && values.every(({ kind }) => kind !== NESTED && kind !== ESCAPED_STRING))
       this.pattern.learn(tokens.bytes.subarray(start, end), values, tokens.line - this.startLine);
     return end;
   }
 
   private members(visit: ((member: Member) => void) | undefined): number {
     const { tokens, keys } = this;
-    const { kinds, starts, ends } = this.pattern;
+    const { kinds, starts, ends } = this.workspace;
     for (let field = 0; field < kinds.length; field++) kinds[field] = ABSENT;
     let isIrregular = false;
     let key = keys.start;

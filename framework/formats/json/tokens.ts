@@ -1,8 +1,9 @@
 // The tokens of JSON, found in bytes. Each method takes the offset of one, and gives the offset after it.
-import { viewOf } from "../../support/bytes.js";
+import { SLACK, viewOf } from "../../support/bytes.js";
 import { COLON, CR, LF, MINUS, POINT, QUOTE, SLASH, SPACE, ZERO } from "../ascii.js";
 import type { Encoding } from "../charsets/charset.js";
 import type { JsonSettings } from "./settings.js";
+import type { Workspace } from "./workspace.js";
 
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
@@ -30,7 +31,7 @@ export const STRING = 6;
 export const MAX_DEPTH = 1000;
 
 /** Zeros follow the bytes at hand. No token takes one in, so no loop has to look for the end. */
-const PADDING = 16;
+const PADDING = SLACK;
 
 /** What was expected, or else what is wrong. */
 export type Flaw =
@@ -95,9 +96,9 @@ export class Tokens {
 
   constructor(
     { charset, dialect, format }: JsonSettings,
-    private readonly allocate: (size: number) => Buffer,
+    private readonly workspace: Workspace,
   ) {
-    this.bytes = allocate(PADDING);
+    this.bytes = workspace.bytes;
     this.view = viewOf(this.bytes);
     this.encoding = charset.encoding;
     this.isAsakusa = dialect === "asakusa";
@@ -115,8 +116,9 @@ export class Tokens {
     const kept = this.length - from;
     const old = this.bytes;
     this.length = kept + chunk.length;
-    if (this.length + PADDING > old.length) {
-      this.bytes = this.allocate(2 * kept + chunk.length + PADDING);
+    this.workspace.makeRoom(kept, chunk.length);
+    if (this.workspace.bytes !== old) {
+      this.bytes = this.workspace.bytes;
       this.view = viewOf(this.bytes);
     }
     if (from > 0 || old !== this.bytes) old.copy(this.bytes, 0, from, from + kept);

@@ -17,7 +17,7 @@ const date = fc
 const time = fc.tuple(upTo(24, 2), upTo(60, 2), upTo(60, 2)).map((parts) => parts.join(":"));
 
 const SPELLINGS = {
-  int: joined(sign, digits(10)),
+  int: joined(sign, digits(17)),
   int32: joined(sign, digits(10)),
   long: joined(sign, digits(20)),
   decimal: joined(sign, digits(9), fc.constantFrom("", ".", "."), digits(8)),

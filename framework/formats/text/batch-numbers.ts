@@ -9,22 +9,29 @@ import { fastReaders } from "../values/fast-readers.js";
 import type { FieldReader } from "./field-reader.js";
 import type { NumberKernel } from "./window.js";
 
-const DECLINED = -(2 ** 31);
+/** The second word of a cell that the kernel has left. */
+const UNREAD = -(2 ** 31);
 
 interface Reading {
   readonly kernel: NumberKernel;
+  /** For a value that not all words give, though the kernel has taken the cell. */
+  readonly holds?: (cell: Code) => Code;
   /** Of the words at `cell` in `numbers`. */
   readonly value: (cell: Code) => Code;
 }
 
-const INTEGER: Reading = { kernel: "readIntegers", value: (cell) => js`numbers[${cell}]` };
+const INTEGER: Reading = {
+  kernel: "readIntegers",
+  holds: (cell) => js`numbers[${cell} + 1] === numbers[${cell}] >> 31`,
+  value: (cell) => js`numbers[${cell}]`,
+};
 
 const dateOf = (cell: Code): Code => js`PlainDate.ofEpochDay(numbers[${cell}])`;
 
 const READINGS: { readonly [T in ValueType]?: Reading } = {
   int: INTEGER,
   int32: INTEGER,
-  long: { kernel: "readLongs", value: (cell) => js`longs[(${cell}) >> 1]` },
+  long: { kernel: "readIntegers", value: (cell) => js`longs[(${cell}) >> 1]` },
   decimal: {
     kernel: "readDecimals",
     value: (cell) => js`Decimal.ofSafeUnits(numbers[${cell}], numbers[${cell} + 1])`,
@@ -53,5 +60,7 @@ export function columnSource(field: FieldReader, position: number): Code {
 /** The value that the kernel found for the entry `cell` of the window's `cells`, or else `fast`. */
 export function numberSource(field: FieldReader, cell: Code, fast: Code): Code {
   const reading = readingOf(field);
-  return reading ? js`numbers[${cell} + 1] !== ${DECLINED} ? ${reading.value(cell)} : ${fast}` : fast;
+  if (!reading) return fast;
+  const holds = reading.holds?.(cell) ?? js`numbers[${cell} + 1] !== ${UNREAD}`;
+  return js`${holds} ? ${reading.value(cell)} : ${fast}`;
 }

@@ -76,8 +76,8 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
       ${settings.canReject ? js`if (${values.at(index)} === undefined) ${skip}` : []}`,
   );
   const { originals } = records.context;
-  const offer = js`
-    originals.layout = scanner.areCareful[record] === 0 ? offered : undefined;
+  const lend = js`
+    originals.layout = scanner.areCareful[record] === 0 ? originalLayout : undefined;
     originals.values = ${taken.list};
     originals.first = first;`;
   const withdraw = originals ? js`originals.layout = undefined;` : [];
@@ -86,7 +86,7 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
     ${reads.definitions}
     const cellOffer = offerWith(function isPlain(record) {
       const { bytes, cells, firstCells } = scanner, first = firstCells[record];
-      records.current = record;
+      records.current = record; // For isBlank.
       return scanner.areCareful[record] === 0 && ${isUsual};
     });
     return function forEach(visit, shortcut) {
@@ -102,7 +102,7 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
         ${taken.declaration}
         if (${isUsual}) {
           ${reads.statements}
-          ${originals ? offer : []}
+          ${originals ? lend : []}
         } else if (reader.read()) {
           ${fields.map((_, index) => js`${values.at(index)} = reader.values[${index}];`)}
           ${withdraw}
@@ -113,7 +113,7 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
     };`;
   const { encoding } = settings.charset;
   const fast = Object.fromEntries(fields.map((field, index) => [`fast${index}`, field.fast]));
-  const offered: OriginalLayout = {
+  const originalLayout: OriginalLayout = {
     window: scanner,
     settings,
     fields: fields.map((field, index) => ({ reader: field, position: positions[index] })),
@@ -121,7 +121,7 @@ export function delimitedLoop(records: Records, reader: DelimitedReader, wanted:
   const offerWith = (isPlain: (record: number) => boolean): CellOffer =>
     new CellOffer(scanner, fields, positions, isPlain);
   const helpers = { ...HELPERS, offerWith, isText: encoding.isText };
-  const bindings = { scanner, records, reader, encoding, originals, offered, ...helpers, ...fast };
+  const bindings = { scanner, records, reader, encoding, originals, originalLayout, ...helpers, ...fast };
   return { forEach: evaluate("read-text", bindings, body) };
 }
 

@@ -56,10 +56,10 @@ export function watchingForHeaders(batch: RowBatch, records: Records, columns: r
     });
 
   return {
-    forEach(visit) {
+    forEach(visit, shortcut) {
       let record = 0;
       while (record < scanner.count && !isSuspect(record)) record++;
-      if (record === scanner.count) return batch.forEach(visit);
+      if (record === scanner.count) return batch.forEach(visit, shortcut);
       batch.forEach((row) => {
         if (isSuspect(records.current) && namesEveryColumn()) context.warn(describe);
         visit(row);

@@ -21,6 +21,10 @@ export type CellTaker = (first: number, end: number) => number;
 /** `columns` are all that the file has of the model. */
 export type Shortcut = (window: Window, columns: readonly CellColumn[]) => CellTaker | undefined;
 
+/** In records taken: what it costs to begin a stretch of them, and how much may be lost on one batch. */
+const STRETCH_COST = 3;
+const FIRST_CREDIT = 24;
+
 /** Offers a shortcut the plain records of the files of one header. */
 export class CellOffer {
   private readonly columns: readonly CellColumn[] | undefined;
@@ -28,6 +32,8 @@ export class CellOffer {
   private take: CellTaker | undefined;
   /** The first record that is not plain, from the one at hand on. */
   private plainEnd = 0;
+  /** Once it is spent, the rest of the batch is not offered. */
+  private credit = 0;
 
   constructor(
     private readonly scanner: RecordScanner,
@@ -49,14 +55,19 @@ export class CellOffer {
     if (shortcut !== this.shortcut) this.take = this.columns && shortcut(this.scanner, this.columns);
     this.shortcut = shortcut;
     this.plainEnd = 0;
+    this.credit = FIRST_CREDIT;
     return this.take !== undefined;
   }
 
   /** Gives the first record, from this one on, that is left to be read as a row. */
   from(record: number): number {
+    if (this.credit < 0) return record;
     let end = Math.max(record, this.plainEnd);
     while (end < this.scanner.count && this.isPlain(end)) end++;
     this.plainEnd = end;
-    return end > record ? (this.take as CellTaker)(record, end) : record;
+    if (end === record) return record;
+    const next = (this.take as CellTaker)(record, end);
+    this.credit += next - record - STRETCH_COST;
+    return next;
   }
 }

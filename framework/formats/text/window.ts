@@ -1,7 +1,7 @@
 import { KiB, viewOf } from "../../support/bytes.js";
 import { SHORT_TEXT } from "../../support/code-units.js";
 import { mapValues } from "../../support/collections.js";
-import { type Global, kernelsFrom, type Memory, memoryOf } from "../../support/kernels.js";
+import { type Global, kernelsFrom, layOut, type Memory, memoryOf, USUAL_TEXT_BYTES } from "../../support/kernels.js";
 import { MAX_FIELDS } from "./cells.js";
 import { WASM } from "./kernels.wasm.js";
 
@@ -14,9 +14,6 @@ export const PADDING = 16;
 
 /** The input is followed by room for its cells' copies, which an escape sequence can make twice as long. */
 const ROOM_FACTOR = 3;
-
-/** A chunk of a local file, and the rest of the one before. */
-const FIRST_INPUT_BYTES = 1280 * KiB;
 
 /** A record may have one field too many before it is refused. */
 const MOST_CELLS = BATCH_CELLS + MAX_FIELDS + 1;
@@ -34,7 +31,7 @@ const ARRAY_SIZES = {
   guest: 64 * KiB,
 };
 
-export type NumberKernel = "readIntegers" | "readLongs" | "readDecimals" | "readDates" | "readDateTimes";
+export type NumberKernel = "readIntegers" | "readDecimals" | "readDates" | "readDateTimes";
 
 /** See the folder `kernels`. */
 interface Kernels extends Record<NumberKernel, (count: number, position: number) => void> {
@@ -91,7 +88,7 @@ export class Window {
   isFinal = false;
 
   constructor() {
-    this.allocate(ROOM_FACTOR * FIRST_INPUT_BYTES);
+    this.allocate(ROOM_FACTOR * USUAL_TEXT_BYTES);
   }
 
   /** The offset in the file at which the next record starts. */
@@ -117,13 +114,14 @@ export class Window {
     return true;
   }
 
-  /** The kernels reach a little past the text, and past the last array. */
-  private allocate(size: number): void {
-    let end = Math.ceil(size / KiB + 1) * KiB;
-    const addresses = mapValues(ARRAY_SIZES, (words) => (end += 4 * words) - 4 * words);
-    const memory = memoryOf(end + KiB);
+  private allocate(room: number): void {
+    const { addresses, size } = layOut(
+      room,
+      mapValues(ARRAY_SIZES, (words) => 4 * words),
+    );
+    const memory = memoryOf(size);
     const arrays = mapValues(ARRAY_SIZES, (words, name) => new Int32Array(memory.buffer, addresses[name], words));
-    this.bytes = Buffer.from(memory.buffer, 0, size);
+    this.bytes = Buffer.from(memory.buffer, 0, room);
     this.view = viewOf(this.bytes);
     this.cells = arrays.cells;
     this.numbers = arrays.numbers;

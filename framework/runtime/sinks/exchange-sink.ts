@@ -17,7 +17,7 @@ export interface SorterFeed {
 /** Writes one lane of an exchange as sorted runs. */
 export class ExchangeSink implements Sink {
   readonly write: (row: AnyRow) => void;
-  readonly sorter: Sorter;
+  private readonly sorter: Sorter;
   private readonly feed: SorterFeed;
 
   constructor(

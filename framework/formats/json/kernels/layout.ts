@@ -1,4 +1,4 @@
-// The text lies from address 0. These are the addresses of the arrays that follow it, which `Pattern` describes.
+// The text lies from address 0. These are the addresses of the arrays that follow it, which `Workspace` describes.
 
 export declare const kinds: usize;
 export declare const starts: usize;

@@ -1,5 +1,5 @@
 // Each reads the cell at `position` of the first `count` records, and leaves two words at its place in `numbers`. They
-// take only what `fast-readers.ts` would, and of that only what fits. For any other cell the second word is `DECLINED`.
+// take only what `fast-readers.ts` would, and of that only what fits. For any other cell both words are `UNREAD`.
 import { cells, firstCells, numbers } from "./layout";
 
 const MINUS: u8 = 0x2d;
@@ -7,21 +7,13 @@ const POINT: u8 = 0x2e;
 const SLASH: u8 = 0x2f;
 const FIRST_EPOCH_DAY = -719_162;
 const ZEROS: u64 = 0x3030303030303030;
-const DECLINED: i64 = i64.MIN_VALUE;
+const UNREAD: i64 = i64.MIN_VALUE;
 
-/** The number, with 0 as the second word. */
+/** Both words are the number, which has up to sixteen digits. */
 export function readIntegers(count: usize, position: usize): void {
   for (let record: usize = 0; record < count; record++) {
     const cell = cellOf(record, position);
     if (cell >= 0) store<i64>(numbers + cell, integerIn(startOf(cell), endOf(cell)));
-  }
-}
-
-/** Both words are the number. */
-export function readLongs(count: usize, position: usize): void {
-  for (let record: usize = 0; record < count; record++) {
-    const cell = cellOf(record, position);
-    if (cell >= 0) store<i64>(numbers + cell, longIn(startOf(cell), endOf(cell)));
   }
 }
 
@@ -99,17 +91,11 @@ function signed(size: i64, signWidth: usize): i64 {
 
 function integerIn(start: usize, end: usize): i64 {
   const sign = signWidthAt(start);
-  const size = naturalAt(start + sign, end - start - sign);
-  return size < 0 ? DECLINED : pair(signed(size, sign), 0);
-}
-
-function longIn(start: usize, end: usize): i64 {
-  const sign = signWidthAt(start);
   const first = start + sign;
   const split = usize(max<isize>(first, end - 8));
   const high = split === first ? 0 : naturalAt(first, split - first);
   const low = naturalAt(split, end - split);
-  return (high | low) < 0 ? DECLINED : signed(high * 100_000_000 + low, sign);
+  return (high | low) < 0 ? UNREAD : signed(high * 100_000_000 + low, sign);
 }
 
 /** It has at most eight bytes after its sign, or nine with a point. */
@@ -119,24 +105,24 @@ function decimalIn(start: usize, end: usize): i64 {
   const length = end - first;
   const point = min<usize>(length, ctz(i8x16.bitmask(i8x16.eq(v128.load(first), i8x16.splat(POINT)))));
   const count = length - usize(point < length);
-  if (count - 1 >= 8 || point + 1 === length) return DECLINED;
+  if (count - 1 >= 8 || point + 1 === length) return UNREAD;
   const whole = select<u64>(u64.MAX_VALUE, ~(u64.MAX_VALUE << u64(8 * point)), point === 8);
   const digits = ((load<u64>(first) & whole) | (load<u64>(first, 1) & ~whole)) ^ ZEROS;
   const size = valueOf(digits << u64(64 - 8 * count));
-  return size < 0 ? DECLINED : pair(signed(size, sign), count - point);
+  return size < 0 ? UNREAD : pair(signed(size, sign), count - point);
 }
 
 function dateIn(start: usize, end: usize): i64 {
   const day = dayAt(start);
-  return end - start !== 10 || day < 0 ? DECLINED : pair(day + FIRST_EPOCH_DAY, 0);
+  return end - start !== 10 || day < 0 ? UNREAD : pair(day + FIRST_EPOCH_DAY, 0);
 }
 
 function dateTimeIn(start: usize, end: usize): i64 {
   const gap = load<u8>(start, 10);
-  if (end - start !== 19 || (gap !== 0x20 && gap !== 0x54)) return DECLINED;
+  if (end - start !== 19 || (gap !== 0x20 && gap !== 0x54)) return UNREAD;
   const day = dayAt(start);
   const second = secondOfDayAt(start + 11);
-  return (day | second) < 0 ? DECLINED : pair(day + FIRST_EPOCH_DAY, second);
+  return (day | second) < 0 ? UNREAD : pair(day + FIRST_EPOCH_DAY, second);
 }
 
 /** The month that was last read: its first eight bytes, the days from 0001-01-01 to its start, and its length. */

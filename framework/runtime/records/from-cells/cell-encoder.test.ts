@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { Note, notes, runFiles } from "../../../directio/jobflow.fixture.js";
+import { contentsOf, folderWith } from "../../../filesystems/folder.fixture.js";
 import { readerOf, readSpan, sourceOf } from "../../../formats/text/codec.fixture.js";
 import { BATCH_RECORDS } from "../../../formats/text/window.js";
 import { csv, model, t } from "../../../index.js";
@@ -14,8 +16,12 @@ const TEXTS = ["A1", "\0\x01\x7f", "é\u07ff\u0800\u2fff", "\u3000墨田\u9fff",
 
 /** Each with usual cells, and with odd ones. */
 const COLUMNS = {
-  count: [t.int(), ["0", "7", "-1", "255", "256", "-256", "-257", "99999999", "-0"], ["123456789012", " 3", "x"]],
-  small: [t.int({ bits: 32 }), ["65535", "-65537", '"45"'], ["2147483648"]],
+  count: [
+    t.int(),
+    ["0", "7", "-1", "255", "256", "-256", "-257", "-9007199254740991", "-0"],
+    ["9007199254740992", " 3", "x"],
+  ],
+  small: [t.int({ bits: 32 }), ["65535", "-2147483648", '"45"'], ["2147483648", "-2147483649"]],
   id: [t.long(), ["4294967296", "-4294967297", "9999999999999999", "05"], ["9223372036854775807", "-"]],
   price: [t.decimal(), ["1.50", "1.5", "-0.25", "-0.00", ".5", "100", "-123456.78", "0.0000001"], ["1e3", "1.2.3"]],
   code: [t.text(), [...TEXTS, "a code of over sixteen bytes 伝票1"], ["🍣", '12" pipe', ...BROKEN_UTF8]],
@@ -110,4 +116,19 @@ test("a character that is cut short is not completed by what an earlier batch le
   const content = Buffer.concat([Buffer.from('1,"""あ"\n'.repeat(BATCH_RECORDS)), cutShort, Buffer.from("2,b\n")]);
   const { fault } = await encoded(format, layout, content, []);
   assert.deepEqual(fault?.at, { file: "in.csv", line: BATCH_RECORDS + 1, field: "note" });
+});
+
+test("a sorted copy keeps ties in their order, and counts rows and rejects, whichever way each record goes", async (t) => {
+  const noteOf = (at) => `${at % 20 === 0 ? "🍣" : "墨"}${at}`;
+  const lines = Array.from({ length: 2000 }, (_, at) => `${at % 500 === 7 ? "x" : at % 3},${noteOf(at)}\n`);
+  const root = folderWith(t, { in: lines.join("") });
+  const dirty = csv(Note, { header: "nothing", onMalformedInput: "reject" });
+  const { counts } = await runFiles((io) => {
+    const rows = io.read("in", dirty, `${root}/in`);
+    io.write("out", rows, notes, `${root}/out`, { order: ["id"] });
+    rows.rejects.stop();
+  });
+  const sorted = ["0", "1", "2"].flatMap((id) => lines.filter((line) => line.startsWith(id)));
+  assert.equal(contentsOf(root).out, sorted.join(""));
+  assert.deepEqual([counts.inputs[0].rows, counts.inputs[0].rejected], [2000, 4]);
 });

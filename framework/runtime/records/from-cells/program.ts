@@ -4,13 +4,14 @@ import type { CellColumn } from "../../../formats/text/shortcut.js";
 import type { FieldType } from "../../../model/value-types.js";
 import { divide, type Layout } from "../row-codec.js";
 
-const [INTEGER, LONG, DECIMAL, DECIMAL_KEY, DATE, DATE_TIME, TEXT, END_GROUP, END_KEY] = Array(9).keys();
+/** In the order of `Action` in `kernels/encode.ts`. */
+const [INT32, INTEGER, LONG, DECIMAL, DECIMAL_KEY, DATE, DATE_TIME, TEXT, END_GROUP, END_KEY] = Array(10).keys();
 /** A cell that is dropped is only checked. */
 const [NULL_IF_EMPTY, DESCENDING, DROPPED] = [1, 2, 4];
 
 const ACTIONS: { readonly [T in FieldType]?: number } = {
   int: INTEGER,
-  int32: INTEGER,
+  int32: INT32,
   long: LONG,
   decimal: DECIMAL,
   date: DATE,

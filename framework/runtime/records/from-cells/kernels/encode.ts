@@ -3,13 +3,15 @@ import { invert, writeDate, writeDecimalKey, writeInteger, writeText, writeTripl
 
 const HEADER: usize = 12;
 const QUOTE: u8 = 0x22;
-const DECLINED = i32.MIN_VALUE;
+/** What the reader's kernels leave in `numbers` for a cell that they do not take. */
+const UNREAD = i64.MIN_VALUE;
 /** What any value takes, with its scribbles, beside twice the length of its cell. */
 const ROOM: usize = 32;
 
-// `program.ts` describes these.
+// `program.ts` has the same numbers.
 const STEP: usize = 4;
 const enum Action {
+  Int32,
   Integer,
   Long,
   Decimal,
@@ -79,14 +81,17 @@ function writeCell(action: Action, flags: Flag, cell: usize, to: usize, limit: u
   }
   if (action === Action.Text) return writeText(to, start, end);
 
-  const first = load<i32>(numbers + cell);
-  const second = load<i32>(numbers + cell, 4);
-  if (second === DECLINED) return 0;
+  const both = load<i64>(numbers + cell);
+  const first = i32(both);
+  const second = i32(both >> 32);
+  if (both === UNREAD) return 0;
   switch (action) {
+    case Action.Int32:
+      return both === first ? writeInteger(to, both) : 0;
     case Action.Integer:
-      return writeInteger(to, first);
+      return abs(both) <= i64(f64.MAX_SAFE_INTEGER) ? writeInteger(to, both) : 0;
     case Action.Long:
-      return writeInteger(to, load<i64>(numbers + cell));
+      return writeInteger(to, both);
     case Action.Decimal:
       return writeInteger(writeInteger(to, second), first);
     case Action.DecimalKey:
