@@ -6,6 +6,12 @@ import { PlainDate, PlainDateTime } from "../index.js";
 const date = (text) => PlainDate.from(text);
 const DAY = 86_400_000;
 
+test("a day stays one object, however many others come between", () => {
+  const days = ["2024-04-02", "9999-12-31"].map(date);
+  for (let back = 1; back < 50_000; back++) date(days[0].add({ days: -back }).toString());
+  for (const day of days) assert.equal(date(day.toString()), day);
+});
+
 test("the calendar is JavaScript's in every month of the years 1 to 9999", () => {
   const epoch = date("1970-01-01");
   const isSame = (ours, theirs) =>

@@ -18,6 +18,13 @@ const RECENT = 4096;
 const byEpochDay = Array.from<PlainDate | undefined>({ length: RECENT });
 const byParts = Array.from<PlainDate | undefined>({ length: RECENT });
 
+/**
+ * Sharing makes `===` seem to work on small data, so it must not stop working on real data. Hence a day keeps its one
+ * object, up to more days than any business has; beyond that, memory matters more.
+ */
+const MOST_KEPT = 200_000;
+const kept = new Map<number, PlainDate>();
+
 /** A day of the years 1 to 9999, in no time zone. Two of them can be compared with `<`. */
 export class PlainDate {
   // oxlint-disable-next-line no-unused-private-class-members -- it makes the type nominal
@@ -63,7 +70,8 @@ export class PlainDate {
     const known = byEpochDay[epochDay & (RECENT - 1)];
     if (known !== undefined && known.epochDay === epochDay) return known;
     if (epochDay < FIRST_EPOCH_DAY || epochDay > LAST_EPOCH_DAY) throw outOfRange();
-    const date = new PlainDate(epochDay | 0);
+    const date = kept.get(epochDay) ?? new PlainDate(epochDay | 0);
+    if (kept.size < MOST_KEPT) kept.set(date.epochDay, date);
     byEpochDay[epochDay & (RECENT - 1)] = date;
     return date;
   }
