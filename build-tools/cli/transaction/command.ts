@@ -31,7 +31,7 @@ export function addTransactionCommands(sumida: Command): void {
   addForOne("show", "show a transaction's owner, folders and steps", showTransaction);
   addForOne("apply", "finish a commit that was decided", applyTransaction).option(
     "-f, --force",
-    "go on past staged files that are lost",
+    "publish what is not lost, and name the rest",
   );
   addForOne("abort", "drop what an undecided transaction has staged", abortTransaction).option(
     "-f, --force",

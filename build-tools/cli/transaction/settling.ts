@@ -2,6 +2,7 @@ import { apply } from "../../../framework/directio/transaction/apply.js";
 import { clear } from "../../../framework/directio/transaction/clear.js";
 import { repair } from "../../../framework/directio/transaction/repair.js";
 import { SumidaError } from "../../../framework/support/errors.js";
+import { oneLine, plural } from "../../../framework/support/wording.js";
 import { type Found, refusal } from "./finding.js";
 
 export async function applyTransaction({ transaction, seenAt }: Found, isForced: boolean): Promise<string> {
@@ -13,13 +14,22 @@ export async function applyTransaction({ transaction, seenAt }: Found, isForced:
     throw refusal({ code: "not-committed", problem, remedy });
   }
   if (isForced && state === "committed" && decision?.verdict === "commit") {
-    await apply(transaction, decision, { passesLost: true });
+    const lost = await apply(transaction, decision, { passesLost: true });
     await clear(transaction, { isDecided: true });
+    if (lost.length > 0) return describeLoss(transaction.description, lost);
   } else {
     await repair(transaction, state, seenAt);
   }
   return `Finished ${transaction.description}.`;
 }
+
+const describeLoss = (description: string, lost: readonly string[]): string =>
+  [
+    `Ended ${description} without ${plural(lost.length, "file")}:`,
+    ...lost.map((file) => `  ${oneLine(file)}`),
+    "Its other files are published. Its deletions and triggers are dropped, and --resume runs the jobflow again.",
+    "First see that the inputs are as they were, also any that an output replaces, and remove what it archived.",
+  ].join("\n");
 
 export async function abortTransaction({ transaction, seenAt }: Found, isForced: boolean): Promise<string> {
   const state = await transaction.state();

@@ -7,6 +7,7 @@ import { compareText } from "../../model/value-types.js";
 import { MiB } from "../../support/bytes.js";
 import { arrayFrom } from "../../support/collections.js";
 import { onMinio, staged } from "./minio.fixture.js";
+import { uploadOf } from "./uploads.js";
 
 fileSystemContract((name, run) => test(name, onMinio(run)), {
   name: "S3",
@@ -93,6 +94,17 @@ test(
     const [first, second] = [await staged(fs, "/a", "same"), await staged(fs, "/a", "same")];
     for (const file of [first, second, second]) await fs.publish(file);
     await assert.rejects(fs.publish(first), { code: "not-found" });
+  }),
+);
+
+test(
+  "an upload that no longer has its parts is lost, like one that is gone",
+  onMinio(async ({ open, client, name, uploads }) => {
+    const file = await staged(open(), "/a", "text");
+    await client.uploadPart({ Bucket: name, Key: "a", UploadId: uploadOf(file).id, PartNumber: 1, Body: "other" });
+    await assert.rejects(open().publish(file), { code: "not-found" });
+    await open().discard(file);
+    assert.deepEqual(await uploads(), []);
   }),
 );
 

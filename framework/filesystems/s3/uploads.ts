@@ -114,7 +114,8 @@ export async function completeUpload(bucket: Bucket, file: StagedFile, keepsExis
         const isTaken = statusOf(error) === 412;
         // S3 sends its 200 before it has done the work, so an answer that breaks off can look whole.
         if (statusOf(error) === 200) throw new Setback("the server's answer is incomplete");
-        if (!isTaken && !isRefusal(error, "NoSuchUpload")) throw error;
+        // A MinIO that dies while it completes an upload keeps the upload, but not its parts.
+        if (!isTaken && !isRefusal(error, "NoSuchUpload") && !isRefusal(error, "InvalidPart")) throw error;
         if ((await head(bucket, path, call))?.Metadata?.[MARK] === mark) return "published";
         return isTaken ? "taken" : "gone";
       }
