@@ -3,9 +3,10 @@ import type { GivenArguments } from "./arguments.js";
 
 export const HIDDEN = "***";
 
+/** Narrower than for a store's options, since a batch's `key` or `pass` is mostly business data. */
 const SECRET_NAME = /passw(or)?d|passphrase|secret(?!ar)|token(?!i[sz])|credential|(api|access|private)[-_.]?key/i;
 /** People leave `@` and `/` in it unescaped. Only digits before a `/` are a port. */
-const URL_PASSWORD = /(:\/\/[^\s/:@[]*:)(?:[^\s/]+|(?!\d+\/)[^\s"@]{1,256})@/g;
+const URL_PASSWORD = /(:\/\/[^\s/:@[]*:)(?:[^\s/]+|(?!\d+\/)[^\s"]{1,256})@/g;
 /** To hide anything shorter wherever it occurs would garble the messages, and show what it is. */
 const SHORTEST_SOUGHT = 4;
 /** What follows a text that a message has cut short. */

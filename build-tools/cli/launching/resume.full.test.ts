@@ -33,7 +33,10 @@ test("a resumption passes over what was committed, however its arguments are spe
   assert.deepEqual(p.contents(".sumida/receipts"), {});
 
   assert.match((await p.run(2, ["-A", "day=2024-04-01", "--resume"])).stderr, /nothing to resume/);
-  assert.match((await p.run(0, ["-A", "day=2024-04-02", "--resume"])).stderr, /starts afresh/);
+  assert.match(
+    (await p.run(0, ["-A", "day=2024-04-02", "--resume"])).stderr,
+    /run in \S+\/\.sumida has .* starts afresh/,
+  );
   assert.equal(p.read("3.csv"), CHANGED);
 });
 
@@ -55,6 +58,54 @@ test("a resumption warns of a jobflow that committed ahead of its prerequisite",
   p.remove("second.fail");
   await p.run(0, ["--flow", "third"]);
   assert.match((await p.run(0, ["--resume"])).stderr, /^warn: "third" has committed ahead of "second", and is not/m);
+});
+
+test("a resumption and its dry run warn of an output that a run with other arguments has replaced", async (t) => {
+  const p = project(t, { ...CHAIN, "second.fail": "" });
+  const resume = ["-A", "day=2024-04-01", "--resume"];
+  await p.run(1, ["-A", "day=2024-04-01"]);
+  await p.run(1, resume);
+  p.remove("second.fail");
+  const { id } = JSON.parse((await p.run(0, ["-A", "day=2024-04-02", "--json"])).stdout);
+  const warning = new RegExp(`^warn: the run ${id}, with other arguments, has replaced out/a.csv since "first"`, "m");
+  assert.match((await p.run(0, [...resume, "-D", "dryRun"])).stderr, warning);
+  assert.match((await p.run(0, resume)).stderr, warning);
+});
+
+test("a resumption does not warn of later runs that wrote other files, but does of another mount", async (t) => {
+  const batch = batchOf(
+    `const first = b.jobflow("first", copy("in.csv", "out/" + args.day + ".csv"));
+    b.jobflow("second", { after: [first] }, copy("in.csv", "2.csv", refuse("second")));`,
+    { args: "{ day: arg.date() }" },
+  );
+  const p = project(t, { "batch.ts": batch, "second.fail": "" });
+  for (const day of ["2024-04-01", "2024-04-02"]) await p.run(1, ["-A", `day=${day}`, "--mount", "out=far"]);
+  const resume = ["-A", "day=2024-04-01", "--resume"];
+  assert.doesNotMatch((await p.run(1, [...resume, "--mount", "out=far"])).stderr, /warn/);
+  assert.match((await p.run(1, resume)).stderr, /^warn: a mount has changed since that run/m);
+});
+
+test("a jobflow whose staged file was lost keeps its input, makes no trigger, and runs again", async (t) => {
+  const batch = batchOf(`b.jobflow("j", (io) => {
+    const rows = io.read("in", notes, "inbox/*.csv", { afterwards: "delete" });
+    io.write("a", rows, notes, "a/a.csv", { trigger: "{stem}.ok" });
+    io.write("b", rows, notes, "b/b.csv");
+  });`);
+  const p = project(t, { "batch.ts": batch, "inbox/1.csv": ROWS, "b/b.csv": "old" });
+  await p.run("SIGKILL", [], signalAfterPublishing("a.csv", "SIGKILL"));
+  const [, id] = /^\.sumida-(\w+)/.exec(Object.keys(p.contents("b")).sort()[0]);
+  p.remove(`b/.sumida-${id}.work`);
+  const [, words] = /run: (sumida transaction apply --force .*)/.exec((await p.run(1, ["--resume"])).stderr);
+  assert.match((await p.command(0, words.split(" "))).stdout, /without 1 file:\n {2}b\/b\.csv\n/);
+  assert.deepEqual(["inbox/1.csv", "a/a.ok", "b/b.csv"].map(p.read), [ROWS, undefined, "old"]);
+  await p.run(0, ["--resume"]);
+  assert.deepEqual(["inbox/1.csv", "a/a.ok", "b/b.csv"].map(p.read), [undefined, "", ROWS]);
+});
+
+test("a run whose record can no longer be written says that a resumption may repeat its work", async (t) => {
+  const spoil = '{ phase: "import", name: "spoil", run: ["sh", "-c", "rm -r .sumida/receipts; : > .sumida/receipts"] }';
+  const p = project(t, { "batch.ts": batchOf(`b.jobflow("j", { commands: [${spoil}] }, copy("in.csv", "out.csv"));`) });
+  assert.match((await p.run(0)).stderr, /^warn: cannot write the run record .*\n.*a resumption may repeat/m);
 });
 
 test("a kill in the midst of a commit is repaired, and that jobflow does not run again", async (t) => {

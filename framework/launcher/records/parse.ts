@@ -98,7 +98,7 @@ const run = object({
   arguments: (value) => isObject(value) && Object.values(value).every(text),
   ...timed,
   launcher: isLauncher,
-  digests: object({ code: text, fileArguments: text }),
+  digests: object({ code: text, fileArguments: text, mounts: optional(text) }),
   backfill: optional(text),
   table: optional(object({ place: text, rounds: text })),
   resumeCommand: optional(text),

@@ -26,7 +26,7 @@ export interface RunRecord {
   readonly launcher: Launcher;
   readonly sumida: string;
   /** What a resumption warns of, if it has changed. */
-  readonly digests: { readonly code: string; readonly fileArguments: string };
+  readonly digests: { readonly code: string; readonly fileArguments: string; readonly mounts?: string };
   readonly profile?: string;
   /** The run that this one continues. */
   readonly resumes?: string;

@@ -6,6 +6,8 @@ import type { Log } from "../logs/log.js";
 import type { RunRecord } from "./record.js";
 import type { RecordName, RecordStore } from "./store.js";
 
+const UNRECORDED = "The run goes on, but a resumption may repeat what it does from here, commits and exports too.";
+
 /** Keeps the stored record in step with `record`, which the run changes as it goes. */
 export class Recorder {
   private latest: Promise<void> = Promise.resolve();
@@ -45,7 +47,7 @@ export class Recorder {
     try {
       await this.store.write(this.name, this.record);
     } catch (error) {
-      if (!this.hasFailed) this.log.write(CODES.cannotWrite, formatFault(faultOf(error)));
+      if (!this.hasFailed) this.log.write(CODES.cannotWrite, formatFault({ ...faultOf(error), details: [UNRECORDED] }));
       this.hasFailed = true;
     }
   }

@@ -14,6 +14,7 @@ import type { PreparedBatch } from "../prepare.js";
 import type { JobflowRecord } from "../records/record.js";
 import { RecordStore } from "../records/store.js";
 import { maskAll, maskFor } from "../secrets.js";
+import { warnOfChanges } from "./changes.js";
 import type { Launch } from "./context.js";
 import { warnOfUnknownPools } from "./launch.js";
 import { prerequisitesOf } from "./order.js";
@@ -47,6 +48,7 @@ export async function dryRun(
   const earlierRounds: CompiledJobflow[][] = [];
   for (const { batch, history } of (await planRounds(batches, request, store)).rounds) {
     const records = startingPoints(batch, request, history, store);
+    if (history) warnOfChanges(batch, request, history, records, log);
     const pending = batch.jobflows.filter(({ graph }) =>
       records.some(({ id, status }) => id === graph.id && status === "pending"),
     );

@@ -2,14 +2,20 @@ import { RequestError } from "../../support/errors.js";
 import { argumentsKey } from "../argument-values.js";
 import type { PreparedBatch } from "../prepare.js";
 import { type History, historyOf, latestBackfill } from "../records/history.js";
+import { type Overwrite, overwritesIn } from "../records/overwrites.js";
 import type { RecordStore } from "../records/store.js";
 import type { LaunchRequest } from "./context.js";
 import { isComplete, startingPoints } from "./resumption.js";
 import { selectedJobflows } from "./selection.js";
 
+export interface Resumed extends History {
+  /** By receipt. */
+  readonly overwrites: ReadonlyMap<string, Overwrite>;
+}
+
 export interface PlannedRound {
   readonly batch: PreparedBatch;
-  readonly history?: History;
+  readonly history?: Resumed;
 }
 
 export interface Plan {
@@ -32,13 +38,14 @@ export async function planRounds(
   const backfill = request.table && latestBackfill(store, names, request.table, new Set(keys));
   if (request.table && backfill === undefined) return afresh;
 
+  const overwrites = overwritesIn(store, names);
   const rounds: PlannedRound[] = [];
   for (const [index, batch] of batches.entries()) {
     const own = names.filter(({ id, key }) => key === keys[index] && id >= (backfill ?? ""));
     const wanted = selectedJobflows(batch, request).map(({ graph }) => graph.id);
     const history = await historyOf(store, own, wanted);
     if (!history || !isComplete(history, startingPoints(batch, request, history, store)))
-      rounds.push({ batch, history });
+      rounds.push({ batch, history: history && { ...history, overwrites } });
   }
   if (rounds.length > 0) return { rounds, backfill };
   const problem = `there is nothing to resume: the latest ${request.table ? "backfill" : "run"} with these arguments succeeded`;

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { resolve } from "node:path";
 import { repairJobflow } from "../../engines/jobflow-files.js";
-import { list, quote } from "../../support/wording.js";
-import { filesDigest } from "../argument-values.js";
+import { list } from "../../support/wording.js";
 import { CODES } from "../logs/codes.js";
 import type { Log } from "../logs/log.js";
 import { PHASES } from "../phases/phases.js";
@@ -54,35 +54,12 @@ export async function settleCommits(batch: PreparedBatch, history: History, log:
 export const isComplete = ({ latest }: History, jobflows: readonly JobflowRecord[]): boolean =>
   latest.status === "succeeded" && jobflows.every(isFinished);
 
-export function announceResumption(
-  batch: PreparedBatch,
-  request: LaunchRequest,
+export function describeResumption(
   history: History | undefined,
   jobflows: readonly JobflowRecord[],
-  log: Log,
-): void {
-  if (!history) {
-    if (!request.table) log.write(CODES.resuming, "No earlier run has these arguments, so this one starts afresh.");
-    return;
-  }
-  const { id, digests, profile } = history.latest;
-  const passed = jobflows.filter(({ status }) => status === "passed").map((jobflow) => jobflow.id);
-  log.write(CODES.resuming, `Resuming the run ${id}${passed.length > 0 ? `, passing over ${list(passed)}` : ""}.`);
-  const changes = [
-    digests.code !== batch.buildId && `the code of the batch ${quote(batch.id)}`,
-    digests.fileArguments !== filesDigest(batch) && "the text of a file argument",
-    profile !== request.profile && "the profile",
-  ];
-  for (const what of changes.filter((change) => change !== false))
-    log.write(CODES.changed, `${what} has changed since that run. What it committed is not made again.`);
-  const remade = jobflows.filter((one) => one.status === "pending" && !one.committed).map((one) => one.id);
-  for (const jobflow of jobflows.filter(({ committed }) => committed)) {
-    const missed = jobflow.after.filter((other) => remade.includes(other));
-    if (missed.length === 0) continue;
-    const remedy = "If it needs that work, run it again with --flow.";
-    log.write(
-      CODES.changed,
-      `${quote(jobflow.id)} has committed ahead of ${list(missed)}, and is not made again. ${remedy}`,
-    );
-  }
+  { stateFolder }: RecordStore,
+): string {
+  if (!history) return `No earlier run in ${resolve(stateFolder)} has these arguments, so this one starts afresh.`;
+  const passed = jobflows.filter(({ status }) => status === "passed").map(({ id }) => id);
+  return `Resuming the run ${history.latest.id}${passed.length > 0 ? `, passing over ${list(passed)}` : ""}.`;
 }

@@ -1,6 +1,6 @@
 import { faultOf, formatFault } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
-import { argumentsKey, filesDigest, shownArguments } from "../argument-values.js";
+import { argumentsKey, shownArguments } from "../argument-values.js";
 import { EXIT, exitStatusOf } from "../exit-status.js";
 import { Interruption, onAbort } from "../interruption.js";
 import type { Launcher } from "../locks/presence.js";
@@ -8,22 +8,23 @@ import { CODES, type Outcome } from "../logs/codes.js";
 import { LOG_FORMS } from "../logs/forms.js";
 import type { Log } from "../logs/log.js";
 import { LogFile } from "../logs/log-file.js";
-import type { History } from "../records/history.js";
 import { RECORD_VERSION, type RunRecord } from "../records/record.js";
 import { Recorder } from "../records/recorder.js";
 import { describeArguments } from "../records/show.js";
 import { type Mask, maskFor } from "../secrets.js";
 import { sumidaVersion } from "../version.js";
 import { runJobflows } from "./batch-run.js";
+import { digestsOf, warnOfChanges } from "./changes.js";
 import type { RunContext } from "./context.js";
-import { announceResumption, startingPoints } from "./resumption.js";
+import type { Resumed } from "./plan.js";
+import { describeResumption, startingPoints } from "./resumption.js";
 
 const LONGEST_RECORDED_COMMAND = 4096;
 
 export interface RoundContext extends Omit<RunContext, "recorder"> {
   readonly launcher: Launcher;
   readonly runId: string;
-  readonly history: History | undefined;
+  readonly history: Resumed | undefined;
   readonly backfill: string | undefined;
   /** In a backfill, which round this is. */
   readonly place: string | undefined;
@@ -45,7 +46,9 @@ export async function runRound(round: RoundContext): Promise<number> {
     const args = describeArguments(record.arguments);
     if (place) caller.onSummary(`${place}: ${args}`);
     const span = log.begin("batch", `the batch ${quote(batch.id)}`, ` as run ${runId}${args && `, with ${args}`}`);
-    if (request.resume) announceResumption(batch, request, history, record.jobflows, log);
+    if (history || (request.resume && !request.table))
+      log.write(CODES.resuming, describeResumption(history, record.jobflows, store));
+    if (history) warnOfChanges(batch, request, history, record.jobflows, log);
     const [outcome, status] = verdict(await runJobflows({ ...round, log, recorder }), stop);
     Object.assign(record, { status: outcome, exitStatus: status, seconds: span.end(outcome) });
     await recorder.close();
@@ -81,7 +84,7 @@ function newRecord(
     startedAt: new Date().toISOString(),
     launcher,
     sumida: sumidaVersion(),
-    digests: { code: batch.buildId, fileArguments: filesDigest(batch) },
+    digests: digestsOf(batch),
     profile: request.profile,
     resumes: history?.latest.id,
     backfill,
