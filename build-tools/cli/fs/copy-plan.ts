@@ -2,13 +2,13 @@ import { posix } from "node:path";
 import { hasOwnName } from "../../../framework/directio/own-names.js";
 import { isWithin } from "../../../framework/directio/plain-paths.js";
 import { notRegularFile, storageError } from "../../../framework/filesystems/filesystem.js";
+import { foldersAbove } from "../../../framework/filesystems/paths.js";
 import type { Store } from "../../../framework/filesystems/store.js";
 import { quote } from "../../../framework/support/wording.js";
 import {
   descendants,
   distinct,
   type Found,
-  foldersAbove,
   invalid,
   type Operand,
   type Operands,

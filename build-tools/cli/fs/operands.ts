@@ -4,6 +4,7 @@ import { find } from "../../../framework/directio/find.js";
 import { parseInputPattern } from "../../../framework/directio/input-pattern.js";
 import { isWithin } from "../../../framework/directio/plain-paths.js";
 import { type Entry, storageError } from "../../../framework/filesystems/filesystem.js";
+import { foldersAbove } from "../../../framework/filesystems/paths.js";
 import { isLocal, type Store, showPath } from "../../../framework/filesystems/store.js";
 import { RequestError, SumidaError } from "../../../framework/support/errors.js";
 import { oneLine, plural, quote } from "../../../framework/support/wording.js";
@@ -130,12 +131,6 @@ export async function descendants({ store, path }: Place): Promise<Found[]> {
 export function outermost(matches: readonly Found[]): Found[] {
   const paths = new Set(matches.map(({ path }) => path));
   return matches.filter(({ path }) => !foldersAbove(path).some((folder) => paths.has(folder)));
-}
-
-/** The nearest first, and without the root. */
-export function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === "/" ? [] : [folder, ...foldersAbove(folder)];
 }
 
 /** Tells the same path on two stores apart. */

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type Entry, failedAs } from "../../filesystems/filesystem.js";
+import { foldersAbove } from "../../filesystems/paths.js";
 import type { Store } from "../../filesystems/store.js";
 import { mapAtOnce } from "../../support/at-once.js";
 import { arrayFrom } from "../../support/collections.js";
@@ -23,11 +24,8 @@ export interface Sighted {
   readonly removes: readonly Glob[];
 }
 
-/** The nearest first. */
-export function ancestorsOf(path: string): string[] {
-  const parent = posix.dirname(path);
-  return parent === path ? [] : [parent, ...ancestorsOf(parent)];
-}
+/** The nearest first, and the root last. */
+export const ancestorsOf = (path: string): string[] => (path === "/" ? [] : [...foldersAbove(path), "/"]);
 
 /** A folder that may not be listed shows nothing: a batch often has no rights above its own. */
 export async function sightingsIn(store: Store, folders: Iterable<string>): Promise<Sighting[]> {

@@ -10,6 +10,7 @@ import {
   type StoreContext,
   storageError,
 } from "../filesystem.js";
+import { isPlainKey } from "../paths.js";
 import { GcsApi } from "./api.js";
 import { Download } from "./download.js";
 import { flawIn, type GcsObject, GcsObjects, type Listed } from "./objects.js";
@@ -21,9 +22,6 @@ export const gcsDriver: FileSystemDriver = { options: GCS_OPTIONS, open: (store)
 
 /** What the names of the objects in a folder start with. An object of just this name is the folder's placeholder. */
 const prefixOf = (folder: string): string => posix.join(folder, "/").slice(1);
-
-/** No path leads to a name with an empty, `.` or `..` segment, and as a path it could lead out of its folder. */
-const hasPath = (name: string): boolean => !/(^|\/)\.{0,2}(\/|$)/.test(name);
 
 /** One bucket of Google Cloud Storage. A version is a generation, and a staged file is an object that is later moved. */
 class GcsFileSystem implements FileSystem {
@@ -53,7 +51,7 @@ class GcsFileSystem implements FileSystem {
   async *list(folder: string, prefix = ""): AsyncGenerator<Entry> {
     const query = { prefix: prefixOf(folder) + prefix, delimiter: "/" } as const;
     for await (const { items, prefixes } of this.objects.pages(`list ${this.show(folder)}`, query)) {
-      const folders = prefixes.map((name) => name.slice(0, -1)).filter(hasPath);
+      const folders = prefixes.map((name) => name.slice(0, -1)).filter(isPlainKey);
       yield* folders.map((name) => this.folderEntry(`/${name}`));
       yield* this.fileEntries(items);
     }
@@ -153,7 +151,7 @@ class GcsFileSystem implements FileSystem {
   }
 
   private fileEntries(objects: readonly Listed[]): Entry[] {
-    return objects.filter(({ name }) => hasPath(name)).map((object) => this.fileEntry(object));
+    return objects.filter(({ name }) => isPlainKey(name)).map((object) => this.fileEntry(object));
   }
 
   private fileEntry({ name, size, generation }: Listed): Entry {

@@ -1,9 +1,8 @@
 import { aBoolean, aText, expecting, isObject, type OptionRules } from "../../support/options.js";
 import { storageError } from "../filesystem.js";
-import { REMOTE_OPTIONS, type RemoteOptions } from "../remote/options.js";
+import { AN_ENDPOINT, isEndpoint, REMOTE_OPTIONS, type RemoteOptions } from "../remote/options.js";
 
 const GOOGLE = "https://storage.googleapis.com";
-const AN_ENDPOINT = "an http: or https: URL with no user or query";
 
 export interface GcsOptions extends Partial<RemoteOptions> {
   readonly endpoint?: string;
@@ -28,12 +27,6 @@ export const GCS_OPTIONS: OptionRules = {
   readsGzipEncoded: aBoolean,
   ...REMOTE_OPTIONS,
 };
-
-function isEndpoint(value: unknown): boolean {
-  if (typeof value !== "string" || !URL.canParse(value)) return false;
-  const { protocol, username, password, search } = new URL(value);
-  return /^https?:$/.test(protocol) && !username && !password && !search;
-}
 
 /** Where requests go, with no slash at its end. The emulator's variable is read as the SDK reads it. */
 export function endpointOf({ endpoint }: GcsOptions): string {

@@ -25,6 +25,14 @@ const someSeconds = expecting(
   (value) => typeof value === "number" && value > 0 && value <= DAY,
 );
 
+export const AN_ENDPOINT = "an http: or https: URL with no user or query";
+
+export function isEndpoint(value: unknown): boolean {
+  if (typeof value !== "string" || !URL.canParse(value)) return false;
+  const { protocol, username, password, search } = new URL(value);
+  return /^https?:$/.test(protocol) && !username && !password && !search;
+}
+
 /** Every remote driver takes these beside its own. */
 export const REMOTE_OPTIONS: OptionRules = {
   retries: aCountFrom(0),

@@ -1,6 +1,7 @@
 import type { S3 } from "@aws-sdk/client-s3";
 import { quote } from "../../support/wording.js";
 import { type Entry, type StoreContext, storageError } from "../filesystem.js";
+import { isPlainKey } from "../paths.js";
 import { type Attempt, type RequestOptions, Requests } from "../remote/requests.js";
 import { Setback } from "../remote/setbacks.js";
 import { type Connection, connect } from "./connection.js";
@@ -28,9 +29,6 @@ export const versionOf = ({ ETag = "", LastModified }: Stamp): string =>
   `${ETag.replaceAll('"', "")}@${Math.floor(Number(LastModified) / 1000)}`;
 
 export const etagIn = (version: string): string => `"${version.slice(0, version.lastIndexOf("@"))}"`;
-
-/** Whether a key is also a path. Servers and proxies tidy the others, which then lead somewhere else. */
-export const isPlainKey = (key: string): boolean => !/(^|\/)\.{0,2}(\/|$)/.test(key);
 
 /** One bucket: its names, and the way to it. */
 export class Bucket {

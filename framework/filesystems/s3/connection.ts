@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import type * as Sdk from "@aws-sdk/client-s3";
 import type { S3, S3ClientConfig } from "@aws-sdk/client-s3";
-import { isEndpoint, type S3Options } from "./options.js";
+import { isEndpoint } from "../remote/options.js";
+import type { S3Options } from "./options.js";
 import type { Transport } from "./transport.js";
 
 /** Where none is named. A bucket that is elsewhere says so in its first answer. */

@@ -1,8 +1,9 @@
 import type { _Object, HeadObjectOutput } from "@aws-sdk/client-s3";
 import { quote } from "../../support/wording.js";
 import { type Entry, failedAs, storageError } from "../filesystem.js";
+import { isPlainKey } from "../paths.js";
 import { Setback } from "../remote/setbacks.js";
-import { type Bucket, type Call, isPlainKey } from "./bucket.js";
+import type { Bucket, Call } from "./bucket.js";
 import { CHECK_ENDPOINT, statusOf, unlessDenied } from "./failures.js";
 
 interface Page {

@@ -1,5 +1,6 @@
 import { mapAtOnce } from "../../support/at-once.js";
-import { type Bucket, isPlainKey } from "./bucket.js";
+import { isPlainKey } from "../paths.js";
+import type { Bucket } from "./bucket.js";
 import { decodedKey, notAListing } from "./listing.js";
 
 /** A multipart upload that has been neither completed nor aborted. */

@@ -1,6 +1,6 @@
 import type { ObjectCannedACL, ServerSideEncryption, StorageClass } from "@aws-sdk/client-s3";
 import { aBoolean, aText, expecting, type OptionRules, oneOf } from "../../support/options.js";
-import { REMOTE_OPTIONS, type RemoteOptions } from "../remote/options.js";
+import { AN_ENDPOINT, isEndpoint, REMOTE_OPTIONS, type RemoteOptions } from "../remote/options.js";
 
 /** What a data source may say of its bucket. What it leaves out is up to the SDK and its environment. */
 export interface S3Options extends Partial<RemoteOptions> {
@@ -18,14 +18,8 @@ export interface S3Options extends Partial<RemoteOptions> {
   readonly acl?: ObjectCannedACL;
 }
 
-export function isEndpoint(value: unknown): boolean {
-  if (typeof value !== "string" || !URL.canParse(value)) return false;
-  const { protocol, username, password, search } = new URL(value);
-  return /^https?:$/.test(protocol) && !username && !password && !search;
-}
-
 export const S3_OPTIONS: OptionRules = {
-  endpoint: expecting("an http: or https: URL with no user or query", isEndpoint),
+  endpoint: expecting(AN_ENDPOINT, isEndpoint),
   region: expecting('a region, such as "ap-northeast-1"', (value) => /^[a-z0-9][a-z0-9-]*$/i.test(value as string)),
   forcePathStyle: aBoolean,
   profile: aText,

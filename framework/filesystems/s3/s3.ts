@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type Entry, type FileSystem, type FileSystemDriver, storageError } from "../filesystem.js";
+import { foldersAbove } from "../paths.js";
 import { Bucket } from "./bucket.js";
 import { deleteFolder, deleteObject, deleteVersion, pruneFolder } from "./deleting.js";
 import { tolerating, unlessDenied } from "./failures.js";
@@ -81,9 +82,4 @@ function targetChecker(bucket: Bucket): FileSystem["checkTarget"] {
     const file = (await Promise.all(foldersAbove(path).map(fileInPlaceOf))).find(Boolean);
     if (file) throw cannotWrite(`${bucket.show(file.path)} is not a folder`);
   };
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = posix.dirname(path);
-  return folder === "/" ? [] : [folder, ...foldersAbove(folder)];
 }
