@@ -3,6 +3,7 @@ import { readWholeFile } from "../framework/directio/whole-file.js";
 import { demand } from "../framework/dsl/operators/arguments.js";
 import type { Compression } from "../framework/formats/compression/compression.js";
 import {
+  aFormat,
   type ByteSource,
   type Codec,
   type CodecContext,
@@ -16,7 +17,7 @@ import { columnsOf, namesOf, type Row } from "../framework/model/model.js";
 import type { Column } from "../framework/model/value-types.js";
 import { ByteWriter, KiB } from "../framework/support/bytes.js";
 import { formatFault, SumidaError } from "../framework/support/errors.js";
-import { aText, checkOptions, expecting, isObject } from "../framework/support/options.js";
+import { aText, checkOptions, expecting } from "../framework/support/options.js";
 import { refuse } from "../framework/support/refuse.js";
 import { type Literal, rowFrom, rowList } from "./given.js";
 
@@ -39,7 +40,6 @@ interface Decoded<R> {
 const CHUNK = 256 * KiB;
 const RULES = { fileName: aText, timeZone: aRunZone };
 
-export const aFormat = expecting("a format", (value) => isObject(value) && codecOf(value) !== undefined);
 export const someBytes = expecting("a Uint8Array", (value) => value instanceof Uint8Array);
 
 /** Reads the bytes as a file of this format. An error has `line` where there is one to name. */

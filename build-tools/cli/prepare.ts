@@ -1,7 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import type { DataSources } from "../../framework/directio/data-sources.js";
 import type { Log } from "../../framework/launcher/logs/log.js";
 import { type LoadedBatch, type PreparedBatch, prepareBatch } from "../../framework/launcher/prepare.js";
+import { heed } from "../../framework/support/heed.js";
 import { findBatch } from "../projects/find-batch.js";
 import { type Configured, configure } from "./configuration.js";
 import type { BatchOptions } from "./options.js";
@@ -28,12 +28,7 @@ export async function openBatch(
 export async function prepareModule(name: string, options: BatchOptions, signal: AbortSignal): Promise<PreparedBatch> {
   const { loaded, sources } = await openBatch(name, configure(options));
   const batch = await prepareBatch(loaded, options.argument, sources);
-  await noticeStrayErrors(signal);
+  // The batch may have left a promise to fail.
+  await heed(signal);
   return batch;
-}
-
-/** A turn of the event loop, in which a promise that the batch left to fail is noticed. */
-export async function noticeStrayErrors(signal: AbortSignal): Promise<void> {
-  await setImmediate();
-  signal.throwIfAborted();
 }

@@ -6,11 +6,11 @@ import type { Caller } from "../../framework/launcher/running/context.js";
 import { dryRun } from "../../framework/launcher/running/dry-run.js";
 import { launchBatch } from "../../framework/launcher/running/launch.js";
 import { RequestError } from "../../framework/support/errors.js";
+import { heed } from "../../framework/support/heed.js";
 import { quote } from "../../framework/support/wording.js";
 import { namesSource } from "../projects/find-batch.js";
 import { interruptible } from "./interruption.js";
 import { engineOptionsOf, type RunOptions } from "./options.js";
-import { noticeStrayErrors } from "./prepare.js";
 import { consoleLog, Exit, logError } from "./process.js";
 import { jsonResults, type Results, textResults } from "./results.js";
 import { resumeCommand } from "./resume-command.js";
@@ -35,7 +35,8 @@ function launch(name: string, options: RunOptions, extras: Extras, log: Log, res
     try {
       const checked = await checkRequest(name, options, extras, log, faults);
       const engines = await choice.settle(checked.configuration, checked.batches[0].id);
-      await noticeStrayErrors(stop);
+      // The batch may have left a promise to fail.
+      await heed(stop);
       if (checked.isDry) return await showDryRun(checked, log, results);
       catchSignals();
       const { commandLine } = extras;

@@ -5,7 +5,7 @@ import { memberPatternOf } from "../directio/plain-files.js";
 import { aTrigger } from "../directio/triggers.js";
 import { LOCAL_DISK, type StoredPath } from "../filesystems/store.js";
 import { within } from "../formats/file-options.js";
-import { type Codec, codecOf, type Format } from "../formats/format.js";
+import { aFormat, type Codec, codecOf, type Format } from "../formats/format.js";
 import { Reject } from "../formats/reject.js";
 import { columnsOf, type Row } from "../model/model.js";
 import { type Fault, SumidaError } from "../support/errors.js";
@@ -60,8 +60,6 @@ export interface DirectIo {
   ): Input<R>;
   write<R>(name: string, flow: Flow<R>, format: Format<NoInfer<R>>, path: Path, options?: WriteOptions<R>): void;
 }
-
-const aFormat = expecting("a format, such as csv(Sale)", (value) => isObject(value) && codecOf(value) !== undefined);
 
 const aLimit = expecting(
   "an object with count or share, such as { count: 10 }",

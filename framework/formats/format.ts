@@ -2,6 +2,7 @@ import { type brand, columnsOf, type Model } from "../model/model.js";
 import type { AnyRow } from "../model/value-types.js";
 import type { ByteWriter } from "../support/bytes.js";
 import type { Fault } from "../support/errors.js";
+import { expecting, isObject } from "../support/options.js";
 import { quote } from "../support/wording.js";
 import type { Compression } from "./compression/compression.js";
 import type { DynamicCodec, InputLayout, OutputHeader } from "./dynamic/contract.js";
@@ -165,3 +166,8 @@ function compressed(codec: Codec, { description = "", faults }: Compression): Co
 }
 
 export const codecOf = (format: object): Codec | undefined => codecs.get(format);
+
+export const aFormat = expecting(
+  "a format, such as csv(Sale)",
+  (value) => isObject(value) && codecOf(value) !== undefined,
+);

@@ -1,9 +1,10 @@
 import { demand } from "../../framework/dsl/operators/arguments.js";
 import type { Format } from "../../framework/formats/format.js";
+import { aFormat } from "../../framework/formats/format.js";
 import type { AnyRow } from "../../framework/model/value-types.js";
 import { aBoolean, aList, aText, checkOptions, oneOf } from "../../framework/support/options.js";
 import { refuse } from "../../framework/support/refuse.js";
-import { aFormat, someBytes } from "../codecs.js";
+import { someBytes } from "../codecs.js";
 import { type Literal, rowList } from "../given.js";
 import { AWKWARD_VALUES, type AwkwardValue, awkwardCases } from "./awkward.js";
 import { READING } from "./reading.js";

@@ -1,3 +1,4 @@
+import { escaped } from "../../framework/launcher/report/markup.js";
 import type { StyledCell, StyledSheet } from "../data/write-workbook.js";
 
 const STYLE = `
@@ -6,8 +7,6 @@ const STYLE = `
   table { border-collapse: collapse; }
   th, td { border: 1px solid #bbb; padding: 0.25em 0.6em; text-align: left; white-space: pre-wrap; }
   td { font-family: ui-monospace, monospace; }`;
-
-const escaped = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function cellOf(cell: StyledCell | undefined): string {
   if (!cell) return "<td></td>";

@@ -7,12 +7,13 @@ import { foldersAbove } from "../../../framework/filesystems/paths.js";
 import { isLocal } from "../../../framework/filesystems/store.js";
 import { progressDisplay } from "../../../framework/launcher/progress/display.js";
 import { sum } from "../../../framework/support/collections.js";
+import { heed } from "../../../framework/support/heed.js";
 import { formatSize, plural } from "../../../framework/support/wording.js";
 import { planCopy, type Transfer, type Verb } from "./copy-plan.js";
 import { type Operands, type Place, shown } from "./operands.js";
 import { CopyProgress } from "./progress.js";
 import { removeEmptied } from "./remove.js";
-import { forSeveral, heed, withTally } from "./several.js";
+import { forSeveral, withTally } from "./several.js";
 
 const ignore = (): void => {};
 

@@ -1,7 +1,7 @@
-import { setImmediate } from "node:timers/promises";
 import { Interruption } from "../../../framework/launcher/interruption.js";
 import { mapAtOnce } from "../../../framework/support/at-once.js";
 import { SumidaError } from "../../../framework/support/errors.js";
+import { heed } from "../../../framework/support/heed.js";
 import { figure, plural } from "../../../framework/support/wording.js";
 
 const AT_ONCE = 8;
@@ -22,12 +22,6 @@ export async function forSeveral<T>(
         throw failure.signal.reason;
       });
   await mapAtOnce(items, workOn, AT_ONCE);
-}
-
-/** Calls of the local disk never wait, so a signal or a timer is heard only if the event loop is given a turn. */
-export async function heed(signal: AbortSignal): Promise<void> {
-  await setImmediate();
-  signal.throwIfAborted();
 }
 
 /** Says how far the work had come when it stopped. `verb` is as in "copied". */

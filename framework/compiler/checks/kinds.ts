@@ -1,4 +1,5 @@
 import { columnsAt, modelAt, type Node, type Port } from "../../dsl/node.js";
+import { spellKind } from "../../model/derivation.js";
 import { kindOf } from "../../model/field.js";
 import { columnsOf, findColumn } from "../../model/model.js";
 import type { Column, FieldType } from "../../model/value-types.js";
@@ -38,8 +39,6 @@ function fits(from: Column, to: Column): boolean {
   return (from.type === to.type || isWidened) && (to.nullable || !from.nullable);
 }
 
-const typeOf = ({ type, nullable }: Column): string => (nullable ? `nullable ${type}` : type);
-
 const mismatch = (problem: string, remedy: string): Fault[] => [{ code: "kind-mismatch", problem, remedy }];
 
 function checkKeysMatch(inputs: readonly Port[], keys: readonly (readonly string[])[]): Fault[] {
@@ -72,7 +71,7 @@ function checkSameRows(from: readonly Column[], to: readonly Column[], fromName:
       if (!source) return mismatch(`${fromName} lacks ${quote(target.name)}, which ${toName} has`, remedy);
       if (fits(source, target)) return [];
       return mismatch(
-        `${quote(target.name)} is ${typeOf(source)} in ${fromName}, but ${typeOf(target)} in ${toName}`,
+        `${quote(target.name)} is ${spellKind(source)} in ${fromName}, but ${spellKind(target)} in ${toName}`,
         remedy,
       );
     }),
@@ -87,7 +86,7 @@ function checkRestructure(input: Port, targets: readonly Column[]): Fault[] {
     if (source ? fits(source, target) : target.nullable) return [];
     return source
       ? mismatch(
-          `${quote(target.name)} is ${typeOf(source)} in ${model}, but ${typeOf(target)} in the target`,
+          `${quote(target.name)} is ${spellKind(source)} in ${model}, but ${spellKind(target)} in the target`,
           "Use convert.",
         )
       : mismatch(

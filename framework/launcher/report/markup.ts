@@ -16,7 +16,8 @@ function render(content: Content): string {
   return content === false || content === undefined ? "" : escaped(String(content));
 }
 
-const escaped = (text: string): string => visible(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+export const escaped = (text: string): string =>
+  visible(text).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 /** Spells out what XML cannot hold, and what would hide or reorder the text around it. Line feeds and tabs stay. */
 export const visible = (text: string): string =>
