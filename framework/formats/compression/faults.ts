@@ -1,15 +1,19 @@
-import { SumidaError } from "../../support/errors.js";
+import { type Fault, SumidaError } from "../../support/errors.js";
 
 const FETCH_AGAIN = "Fetch it again, or ask its sender for another copy.";
 
-const fault = (problem: string, remedy: string): SumidaError =>
-  new SumidaError({ code: "bad-compression", problem, remedy });
+const badCompression = (problem: string, remedy: string): Fault => ({ code: "bad-compression", problem, remedy });
+const fault = (problem: string, remedy: string): SumidaError => new SumidaError(badCompression(problem, remedy));
 
-export const cutShort = (name: string): SumidaError =>
-  fault(`the file ends in the middle of its ${name} data`, `It may still be on its way. ${FETCH_AGAIN}`);
+export const cutData = (name: string): Fault =>
+  badCompression(`the file ends in the middle of its ${name} data`, `It may still be on its way. ${FETCH_AGAIN}`);
 
-export const corrupt = (name: string, detail?: string): SumidaError =>
-  fault(`the file's ${name} data is damaged${detail ? ` (${detail})` : ""}`, FETCH_AGAIN);
+export const damagedData = (name: string, detail?: string): Fault =>
+  badCompression(`the file's ${name} data is damaged${detail ? ` (${detail})` : ""}`, FETCH_AGAIN);
+
+export const cutShort = (name: string): SumidaError => new SumidaError(cutData(name));
+
+export const corrupt = (name: string, detail?: string): SumidaError => new SumidaError(damagedData(name, detail));
 
 export const trailingBytes = (name: string): SumidaError =>
   fault(`the file has other bytes after its ${name} data`, "Compress what was appended to it, or remove that.");

@@ -1,15 +1,12 @@
 import { figure, formatSize, quote } from "../../support/wording.js";
+import { cutData, damagedData } from "../compression/faults.js";
 import { DataError } from "../plugins/data-error.js";
-
-const FETCH_AGAIN = "Fetch it again, or ask its sender for another copy.";
 
 const fault = (code: string, problem: string, remedy: string): DataError => new DataError({ code, problem, remedy });
 
-export const damaged = (detail: string): DataError =>
-  fault("bad-compression", `the file's ZIP data is damaged (${detail})`, FETCH_AGAIN);
+export const damaged = (detail: string): DataError => new DataError(damagedData("ZIP", detail));
 
-export const cutShort = (): DataError =>
-  fault("bad-compression", "the file ends in the middle of its ZIP data", `It may still be on its way. ${FETCH_AGAIN}`);
+export const cutShort = (): DataError => new DataError(cutData("ZIP"));
 
 export const encrypted = (member?: string): DataError =>
   fault(
