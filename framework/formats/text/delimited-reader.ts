@@ -2,6 +2,7 @@ import type { Value } from "../../model/value-types.js";
 import type { Fault } from "../../support/errors.js";
 import { quote } from "../../support/wording.js";
 import { diagnoseSignature } from "../charsets/diagnose.js";
+import { UNNAMED } from "../headings.js";
 import { isTolerant } from "../policies.js";
 import { trimAsJava } from "../values/spelling-for.js";
 import { CUT_SHORT, NULL_SEQUENCE, QUOTED } from "./cells.js";
@@ -10,11 +11,6 @@ import { FieldReader } from "./field-reader.js";
 import type { RecordReader } from "./record-type.js";
 import type { Records } from "./records.js";
 import type { FieldSettings, TextColumn } from "./settings.js";
-
-/** A field that no property takes. */
-export const DROPPED = -1;
-/** A field under an empty heading, as a trailing separator makes. It must be empty too. */
-export const UNNAMED = -2;
 
 const MISSING = -1;
 

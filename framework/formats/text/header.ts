@@ -2,9 +2,10 @@ import { KiB, MiB } from "../../support/bytes.js";
 import type { Fault } from "../../support/errors.js";
 import { foldName } from "../../support/names.js";
 import { list, plural, quote } from "../../support/wording.js";
+import { DROPPED, locate, MAX_TITLE_RECORDS, RENAME, slotsOf } from "../headings.js";
 import { isTolerant, tolerate } from "../policies.js";
 import { trimAsJava } from "../values/spelling-for.js";
-import { type DelimitedReader, DROPPED, type Layout } from "./delimited-reader.js";
+import type { DelimitedReader, Layout } from "./delimited-reader.js";
 import {
   diagnoseCount,
   diagnoseEncoding,
@@ -15,7 +16,6 @@ import {
   showRecord,
 } from "./diagnoses.js";
 import { unguardFormula } from "./formulas.js";
-import { locate, MAX_TITLE_RECORDS, RENAME, slotsOf } from "./headings.js";
 import type { RecordStream } from "./record-stream.js";
 import type { Records } from "./records.js";
 import type { TextColumn, TextSettings } from "./settings.js";

@@ -1,15 +1,17 @@
 // The loops over a scanner's batch, generated for one model so that rows have one shape and call sites one reader.
+
 import { namesOf } from "../../model/model.js";
 import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
 import { indexFinder } from "../../support/collections.js";
 import { SPACE } from "../ascii.js";
 import { readShortAscii } from "../charsets/utf8.js";
 import type { RowBatch } from "../format.js";
+import { UNNAMED } from "../headings.js";
 import { unrollReads, Variables } from "../unrolling.js";
 import { columnSource, NUMBER_BINDINGS, numberSource } from "./batch-numbers.js";
 import { BatchText } from "./batch-text.js";
 import { CUT_SHORT, NULL_SEQUENCE, QUOTED, tagAt } from "./cells.js";
-import { type DelimitedReader, type Layout, UNNAMED } from "./delimited-reader.js";
+import type { DelimitedReader, Layout } from "./delimited-reader.js";
 import type { FieldReader } from "./field-reader.js";
 import type { OriginalLayout } from "./originals.js";
 import type { RecordReader } from "./record-type.js";

@@ -2,10 +2,9 @@
 import { foldName } from "../../support/names.js";
 import { list, plural, quote } from "../../support/wording.js";
 import type { FileHeader } from "../dynamic/contract.js";
+import { DROPPED, locate, MAX_TITLE_RECORDS, RENAME, slotsOf } from "../headings.js";
 import { DataError } from "../plugins/data-error.js";
 import { isTolerant } from "../policies.js";
-import { DROPPED } from "../text/delimited-reader.js";
-import { locate, MAX_TITLE_RECORDS, RENAME, slotsOf } from "../text/headings.js";
 import { kindOfLine } from "../text/titles.js";
 import { Misfit } from "../typed-rows.js";
 import type { DateSystem } from "../workbooks/serial-dates.js";

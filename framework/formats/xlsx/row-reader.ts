@@ -1,6 +1,6 @@
 import { foldName } from "../../support/names.js";
 import { quote } from "../../support/wording.js";
-import { DROPPED, UNNAMED } from "../text/delimited-reader.js";
+import { DROPPED, UNNAMED } from "../headings.js";
 import { LIKE_A_TOTAL } from "../text/diagnoses.js";
 import { type Converted, Misfit, NO_VALUE, Policies, rowMaker } from "../typed-rows.js";
 import type { DateSystem } from "../workbooks/serial-dates.js";

@@ -1,7 +1,7 @@
 import { quote, suggest } from "../../support/wording.js";
+import { locate } from "../headings.js";
 import type { Problem } from "../plugins/data-error.js";
 import { formatPlugin } from "../plugins/format-plugin.js";
-import { locate } from "../text/headings.js";
 import { isSheetName, SHEET_NAME_RULE } from "../workbooks/writer.js";
 import { checkCellFormat } from "./cell-formats.js";
 import { xlsxFormatter } from "./formatter.js";

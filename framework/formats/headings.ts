@@ -1,5 +1,9 @@
-import { foldName } from "../../support/names.js";
-import { DROPPED, UNNAMED } from "./delimited-reader.js";
+import { foldName } from "../support/names.js";
+
+/** A field that no property takes. */
+export const DROPPED = -1;
+/** A field under an empty heading, as a trailing separator makes. It must be empty too. */
+export const UNNAMED = -2;
 
 /** The most lines of text that may stand above a header. */
 export const MAX_TITLE_RECORDS = 100;
