@@ -86,7 +86,7 @@ export function broadcastsOf(stage: Stage, { operators }: Pick<Plan, "operators"
   return [...new Set(needs)];
 }
 
-export const sourcesOf = ({ source }: Stage): readonly string[] => ("exchanges" in source ? source.exchanges : []);
+const sourcesOf = ({ source }: Stage): readonly string[] => ("exchanges" in source ? source.exchanges : []);
 
 /** The exchanges that must be complete before the stage starts. */
 export const needsOf = (stage: Stage, plan: Pick<Plan, "operators">): string[] => [

@@ -134,7 +134,7 @@ export function outermost(matches: readonly Found[]): Found[] {
 }
 
 /** Tells the same path on two stores apart. */
-export const keyOf = ({ store: { address }, path }: Place): string =>
+const keyOf = ({ store: { address }, path }: Place): string =>
   JSON.stringify([address.scheme, address.authority, address.source, path]);
 
 export const distinct = <T extends Place>(places: readonly T[]): T[] => [

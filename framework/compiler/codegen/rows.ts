@@ -40,7 +40,7 @@ export function requireRecord(operator: number, result: Code, expected: string):
 }
 
 /** The value of the variable `value`, if it suits the column. */
-export function checked(operator: number, { name, type, nullable }: Column): Code {
+function checked(operator: number, { name, type, nullable }: Column): Code {
   const column = js`{ name: ${name}, type: ${type}, nullable: ${nullable} }`;
   const value = js`accept[${type}](value) ?? host.wrongValue(${operator}, ${column}, value, row)`;
   return nullable ? js`value === null ? null : ${value}` : value;

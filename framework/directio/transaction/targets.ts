@@ -35,7 +35,7 @@ export class Targets {
   }
 }
 
-export function placeOf(writer: Writer, path: string): string {
+function placeOf(writer: Writer, path: string): string {
   const existing = writer.folders.get(path);
   return existing ? existing.identity : `${placeOf(writer, posix.dirname(path))}/${posix.basename(path)}`;
 }

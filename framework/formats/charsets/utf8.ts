@@ -39,7 +39,7 @@ const readLongText = (view: DataView, start: number, end: number): string | unde
 const decodeUtf8 = (bytes: Buffer): string | undefined => (isUtf8(bytes) ? bytes.toString() : undefined);
 
 /** For a column that nobody reads: true if it is surely UTF-8. */
-export function isText(view: DataView, start: number, end: number): boolean {
+function isText(view: DataView, start: number, end: number): boolean {
   if (isAscii(view, start, end) || (end - start <= SHORT_TEXT && decodeUnits(view, start, end, units, 0) >= 0))
     return true;
   return isUtf8(new Uint8Array(view.buffer, view.byteOffset + start, end - start));
@@ -56,7 +56,7 @@ export function isAscii(view: DataView, start: number, end: number): boolean {
  * Decodes ASCII and the three-byte codes, which Japanese is made of, into `target` from `offset` on.
  * Gives the offset after them, or -1 for any other bytes.
  */
-export function decodeUnits(view: DataView, start: number, end: number, target: Uint16Array, offset: number): number {
+function decodeUnits(view: DataView, start: number, end: number, target: Uint16Array, offset: number): number {
   let count = offset;
   let at = start;
   while (at < end) {
@@ -78,7 +78,7 @@ export function decodeUnits(view: DataView, start: number, end: number, target: 
  * Writes text that needs no quotes, and whose characters take one byte or three, into room for three bytes a unit.
  * `needsQuotes` marks ASCII codes.
  */
-export function writeBareText(view: DataView, start: number, text: string, needsQuotes: Uint8Array): number {
+function writeBareText(view: DataView, start: number, text: string, needsQuotes: Uint8Array): number {
   const count = text.length;
   let at = start;
   for (let i = 0; i < count; i++) {

@@ -11,7 +11,7 @@ const MOST_KEPT = 4096;
 const LONGEST_KEPT = 256;
 
 /** One spelling of a key. */
-export class Key {
+class Key {
   /** What followed it last time. Records mostly have the same keys in the same order, so few are ever decoded. */
   next: Key | undefined = undefined;
   readonly length: number;
