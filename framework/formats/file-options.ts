@@ -1,9 +1,9 @@
 // The options that every format of text has, and their checks.
 import { namesOf } from "../model/model.js";
 import type { Column, FlatColumn } from "../model/value-types.js";
-import { indexFinder, mapValues } from "../support/collections.js";
+import { indexFinder } from "../support/collections.js";
 import type { Fault } from "../support/errors.js";
-import { aBoolean, aText, checkOptions, expecting, isObject, type OptionRules, oneOf } from "../support/options.js";
+import { aBoolean, aText, badOption, checkOptions, isObject, type OptionRules, oneOf } from "../support/options.js";
 import { quote, suggest } from "../support/wording.js";
 import type { Charset } from "./charsets/charset.js";
 import { CHARSET_NAMES, charsetNamed, UTF_8 } from "./charsets/registry.js";
@@ -11,7 +11,6 @@ import type { Compression } from "./compression/compression.js";
 import { aCompression, compressionOf } from "./compression/compressions.js";
 import type { CompressionChoice } from "./plugins/compression-plugin.js";
 import { checkOptionKinds } from "./values/option-kinds.js";
-import { VALUE_OPTION_RULES } from "./values/options.js";
 
 /** What only one property can have. */
 export interface PropertyOptions {
@@ -43,10 +42,6 @@ const FOR_DYNAMIC = { remedy: "It is for a model that has a t.dynamic()." };
 
 /** Where the model has a dynamic field, these have been taken out before the format sees its options. */
 export const DYNAMIC_ONLY_RULES = { types: FOR_DYNAMIC, onMissingColumn: FOR_DYNAMIC, columnOrder: FOR_DYNAMIC };
-
-export const VALUE_RULES = mapValues(VALUE_OPTION_RULES, (rule) =>
-  expecting(rule.expected, (value) => rule.accepts(value)),
-);
 
 export const PROPERTY_RULES = {
   name: aText,
@@ -112,8 +107,6 @@ export function checkIgnored(columns: readonly (Column & PropertyOptions)[]): Fa
     .filter(({ ignore, nullable }) => ignore && !nullable)
     .map(({ name }) => badOption(`${quote(name)} is ignored, and so read as null`, "Make it nullable()."));
 }
-
-export const badOption = (problem: string, remedy?: string): Fault => ({ code: "bad-option", problem, remedy });
 
 /** Says which part of the options these faults are in. */
 export const within = (part: string, faults: readonly Fault[]): Fault[] =>

@@ -33,6 +33,8 @@ export const aTextList = expecting(
   (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
 );
 
+export const badOption = (problem: string, remedy?: string): Fault => ({ code: "bad-option", problem, remedy });
+
 /** `sumida run` does not type-check, so a misspelt option would otherwise do nothing, and silently. */
 export function checkOptions(options: unknown, rules: OptionRules): Fault[] {
   if (options === undefined) return [];

@@ -1,9 +1,9 @@
 import { columnsOf, isModel, type Model, namesOf } from "../../model/model.js";
 import type { Column } from "../../model/value-types.js";
 import type { Fault } from "../../support/errors.js";
-import { isObject } from "../../support/options.js";
+import { badOption, isObject } from "../../support/options.js";
 import { list, quote, suggest } from "../../support/wording.js";
-import { badOption, within } from "../file-options.js";
+import { within } from "../file-options.js";
 import { defineFormat, type Format } from "../format.js";
 import type { DynamicSupport, FileColumn } from "./contract.js";
 import { Flattening } from "./flattening.js";

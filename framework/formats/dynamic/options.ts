@@ -1,9 +1,9 @@
 import { type CarriedType, propertyTypeOf } from "../../model/dynamic-layout.js";
 import { type FieldKind, TypedField } from "../../model/field.js";
 import type { Fault } from "../../support/errors.js";
-import { anObject, aText, aTextList, checkOptions, isObject, oneOf } from "../../support/options.js";
+import { anObject, aText, aTextList, badOption, checkOptions, isObject, oneOf } from "../../support/options.js";
 import { quote } from "../../support/wording.js";
-import { badOption, within } from "../file-options.js";
+import { within } from "../file-options.js";
 import { parse } from "../values/spellings.js";
 
 /** The name of a `t` function, or `json` for text that is JSON. A dynamic column is always nullable. */

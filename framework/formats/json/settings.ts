@@ -3,12 +3,11 @@ import type { FlatColumn } from "../../model/value-types.js";
 import { MiB } from "../../support/bytes.js";
 import { repeated } from "../../support/collections.js";
 import type { Fault } from "../../support/errors.js";
-import { aBoolean, anObject, checkOptions, expecting, oneOf } from "../../support/options.js";
+import { aBoolean, anObject, badOption, checkOptions, expecting, oneOf } from "../../support/options.js";
 import { formatSize, quote } from "../../support/wording.js";
 import type { DynamicOptions } from "../dynamic/options.js";
 import {
   aReadPolicy,
-  badOption,
   checkCharset,
   checkFieldOptions,
   checkIgnored,
@@ -18,11 +17,10 @@ import {
   fileSettings,
   PROPERTY_RULES,
   type PropertyOptions,
-  VALUE_RULES,
   within,
 } from "../file-options.js";
 import type { Codec, Policy } from "../format.js";
-import { checkValueOptions } from "../values/options.js";
+import { checkValueOptions, VALUE_RULES } from "../values/options.js";
 import type { ValueOptions } from "../values/spelling.js";
 import type { JsonFieldOptions, JsonOptions } from "./options.js";
 

@@ -1,12 +1,12 @@
 import { isModel, type Model } from "../../model/model.js";
 import { SumidaError } from "../../support/errors.js";
-import { aBoolean, aFunction, aText, checkOptions, isObject } from "../../support/options.js";
+import { aBoolean, aFunction, aText, badOption, checkOptions, isObject } from "../../support/options.js";
 import { refuse } from "../../support/refuse.js";
 import { show } from "../../support/wording.js";
 import type { DeclaredPart, FileHeader } from "../dynamic/contract.js";
 import { withDynamicColumns } from "../dynamic/dynamic-format.js";
 import type { DynamicOptions } from "../dynamic/options.js";
-import { badOption, type FileOptions, type PropertyOptions } from "../file-options.js";
+import { type FileOptions, type PropertyOptions } from "../file-options.js";
 import { type ByteSource, type CodecContext, defineFormat, type Format } from "../format.js";
 import { spell } from "../values/spellings.js";
 import type { CompressionChoice } from "./compression-plugin.js";

@@ -115,6 +115,8 @@ export const option = {
     declare({ rule: expecting(expected, accepts) }),
 };
 
+export const optionWith = (rule: OptionRule): Option<unknown, true> => declare({ rule });
+
 export const rulesOf = (declared: OptionDeclarations): OptionRules =>
   mapValues(declared, (each) => declarationOf(each).rule);
 

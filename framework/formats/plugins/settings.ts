@@ -2,11 +2,10 @@ import { type AnyModel, flatColumnsOf } from "../../model/model.js";
 import type { FlatColumn } from "../../model/value-types.js";
 import { repeated } from "../../support/collections.js";
 import type { Fault } from "../../support/errors.js";
-import { anObject, checkOptions, isObject } from "../../support/options.js";
+import { anObject, badOption, checkOptions, isObject } from "../../support/options.js";
 import { quote, showThrown } from "../../support/wording.js";
 import type { Compression } from "../compression/compression.js";
 import {
-  badOption,
   checkFieldOptions,
   checkIgnored,
   DYNAMIC_ONLY_RULES,

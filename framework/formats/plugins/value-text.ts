@@ -3,17 +3,17 @@ import type { Value } from "../../model/value-types.js";
 import { mapValues } from "../../support/collections.js";
 import { type Fault, SumidaError } from "../../support/errors.js";
 import { checkOptionKinds } from "../values/option-kinds.js";
-import { checkValueOptions, VALUE_OPTION_RULES } from "../values/options.js";
+import { checkValueOptions, VALUE_RULES } from "../values/options.js";
 import type { ValueOptions } from "../values/spelling.js";
 import { spellingFor } from "../values/spelling-for.js";
 import type { FormatColumn, FormatContext } from "./contract.js";
 import { DataError } from "./data-error.js";
-import { type Option, type OptionDeclarations, option } from "./option.js";
+import { type Option, type OptionDeclarations, optionWith } from "./option.js";
 
 /** `dateFormat`, `timeZone`, `numberFormat` and the like. Spread them into both `options` and `fieldOptions`. */
-export const valueOptions = mapValues(VALUE_OPTION_RULES, (rule) =>
-  option.custom(rule.expected, (value) => rule.accepts(value)).optional(),
-) as { readonly [K in keyof ValueOptions]-?: Option<ValueOptions[K], false> };
+export const valueOptions = mapValues(VALUE_RULES, (rule) => optionWith(rule).optional()) as {
+  readonly [K in keyof ValueOptions]-?: Option<ValueOptions[K], false>;
+};
 
 /** One column's values as text. Both functions throw a `DataError` that names the field. */
 export interface ValueText {

@@ -2,10 +2,9 @@ import { type AnyModel, flatColumnsOf, type Model, namesOf } from "../../model/m
 import { repeated } from "../../support/collections.js";
 import type { Fault } from "../../support/errors.js";
 import { foldName } from "../../support/names.js";
-import { anObject } from "../../support/options.js";
+import { anObject, badOption } from "../../support/options.js";
 import { list, quote, suggest } from "../../support/wording.js";
 import { hasDynamicField, withDynamicColumns } from "../dynamic/dynamic-format.js";
-import { badOption } from "../file-options.js";
 import type { Format, RowBatch } from "../format.js";
 import { DROPPED, locate, slotsOf, UNNAMED } from "../headings.js";
 import { DelimitedReader, type Layout, leastWidthOf } from "./delimited-reader.js";

@@ -2,21 +2,29 @@
 import { MiB } from "../../support/bytes.js";
 import { mapValues, repeated } from "../../support/collections.js";
 import type { Fault } from "../../support/errors.js";
-import { aBoolean, aList, anObject, aText, aTextList, expecting, isObject, oneOf } from "../../support/options.js";
+import {
+  aBoolean,
+  aList,
+  anObject,
+  aText,
+  aTextList,
+  badOption,
+  expecting,
+  isObject,
+  oneOf,
+} from "../../support/options.js";
 import { quote } from "../../support/wording.js";
 import type { Charset } from "../charsets/charset.js";
 import {
   aReadPolicy,
   aWritePolicy,
-  badOption,
   DYNAMIC_ONLY_RULES,
   FILE_RULES,
   type OptionRules,
   PROPERTY_RULES,
-  VALUE_RULES,
   within,
 } from "../file-options.js";
-import { checkValueOptions } from "../values/options.js";
+import { checkValueOptions, VALUE_RULES } from "../values/options.js";
 import type { AnyOptions, FormatName, TextColumn, TextSettings } from "./settings.js";
 
 const LARGEST_RECORD = 128 * MiB;

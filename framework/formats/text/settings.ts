@@ -1,9 +1,11 @@
 // The options with the defaults of their dialect filled in.
+
 import { type AnyModel, flatColumnsOf } from "../../model/model.js";
 import type { FlatColumn } from "../../model/value-types.js";
 import { MiB } from "../../support/bytes.js";
-import { type FileSettings, fileSettings, type PropertyOptions, VALUE_RULES } from "../file-options.js";
+import { type FileSettings, fileSettings, type PropertyOptions } from "../file-options.js";
 import type { Policy } from "../format.js";
+import { VALUE_RULES } from "../values/options.js";
 import type { ValueDialect, ValueOptions } from "../values/spelling.js";
 import type { Dialect, FixedWidthOptions, QuoteStyle, TextFieldOptions, TextOptions } from "./options.js";
 

@@ -1,8 +1,7 @@
 import { type AnyModel, type Model, namesOf } from "../../../model/model.js";
 import type { Fault } from "../../../support/errors.js";
-import { aList, oneOf } from "../../../support/options.js";
+import { aList, badOption, oneOf } from "../../../support/options.js";
 import { hasDynamicField, withDynamicColumns } from "../../dynamic/dynamic-format.js";
-import { badOption } from "../../file-options.js";
 import type { Format } from "../../format.js";
 import { aSize, IN_LAYOUT, needless } from "../option-checks.js";
 import type { FixedWidthOptions } from "../options.js";

@@ -1,11 +1,13 @@
 // Whether the kinds of record fit each other, and the rows.
+
 import { kindOf } from "../../../model/field.js";
 import { findColumn, namesOf } from "../../../model/model.js";
 import { accept, type Column, expectedOf } from "../../../model/value-types.js";
 import { repeated } from "../../../support/collections.js";
 import type { Fault } from "../../../support/errors.js";
+import { badOption } from "../../../support/options.js";
 import { quote, show, suggest } from "../../../support/wording.js";
-import { badOption, within } from "../../file-options.js";
+import { within } from "../../file-options.js";
 import type { Codec } from "../../format.js";
 import {
   type Control,
