@@ -136,8 +136,8 @@ export function storageError(
   code: StorageFailure,
   problem: string,
   { cause, remedy = REMEDIES[code] }: { cause?: unknown; remedy?: string } = {},
-): SumidaError {
-  return new SumidaError({ code, problem, remedy }, { cause });
+): Error & { readonly code: StorageFailure } {
+  return new SumidaError({ code, problem, remedy }, { cause }) as SumidaError & { code: StorageFailure };
 }
 
 export const failedAs = (error: unknown, ...codes: StorageFailure[]): error is SumidaError =>

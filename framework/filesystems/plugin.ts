@@ -91,7 +91,7 @@ function checkingResults(fileSystem: FileSystem, store: StoreContext): FileSyste
   };
 }
 
-const broken = ({ scheme }: StoreContext, what: string): SumidaError =>
+const broken = ({ scheme }: StoreContext, what: string): Error =>
   storageError("storage", `the ${quote(`${scheme}:`)} filesystem ${what}`, {
     remedy: "Test the plugin with fileSystemContract from sumida/testkit.",
   });

@@ -132,7 +132,7 @@ export class Requests {
   }
 }
 
-function gaveUp(what: string, setback: Setback, tries: number, seconds: number): SumidaError {
+function gaveUp(what: string, setback: Setback, tries: number, seconds: number): Error {
   const effort = `${tries} ${tries === 1 ? "try" : "tries"} in ${seconds.toFixed(1)} s`;
   const usualRemedy =
     setback.kind === "unreachable"
