@@ -99,7 +99,7 @@ export interface FileWriter<Result> {
   write(bytes: Uint8Array): Promise<void>;
   /** Adds the whole of a working file on the same store, which a store may do without moving the bytes. */
   append(path: string, size: number): Promise<void>;
-  /** As `append` and then `delete`, but it may resolve early, and leave a failure for a later call to report. */
+  /** @internal As `append` and then `delete`, but it may resolve early, and leave a failure for a later call to report. */
   absorb?(path: string, size: number): Promise<void>;
   /** A staged file is durable once this has resolved. */
   finish(): Promise<Result>;

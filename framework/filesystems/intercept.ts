@@ -2,7 +2,7 @@ import type { FileSystem, FileWriter } from "./filesystem.js";
 
 /** One call of a filesystem, or of a writer that it gave. */
 export interface StorageCall {
-  readonly method: keyof FileSystem | keyof FileWriter<unknown>;
+  readonly method: keyof FileSystem | "write" | "append" | "finish" | "abort";
   /** The file or folder. For a staged file and its writer, it is the target. */
   readonly path: string;
 }
@@ -42,7 +42,7 @@ export function intercept(inner: FileSystem, { before, after, failed = (error) =
   const writing = <T>(path: string, writer: FileWriter<T>): FileWriter<T> => ({
     write: (...args) => call("write", path, () => writer.write(...args)),
     append: (...args) => call("append", path, () => writer.append(...args)),
-    absorb: writer.absorb && ((...args) => call("absorb", path, async () => writer.absorb?.(...args))),
+    absorb: writer.absorb && ((...args) => call("append", path, async () => writer.absorb?.(...args))),
     finish: () => call("finish", path, () => writer.finish()),
     abort: () => call("abort", path, () => writer.abort()),
   });

@@ -16,13 +16,16 @@ async function recordingServer(t) {
 }
 
 /** The status and as much of the body as came, with a `!` if the connection broke. */
-const put = (port, path = "/", headers = {}) =>
+const put = ({ url }, path = "/", headers = {}) =>
   new Promise((resolve) => {
-    const sent = request({ host: "127.0.0.1", port, path, method: "PUT", headers, agent: false }, (reply) => {
-      let text = `${reply.statusCode} `;
-      reply.on("data", (chunk) => (text += chunk));
-      reply.on("end", () => resolve(text)).on("error", () => resolve(`${text}!`));
-    });
+    const sent = request(
+      { host: "127.0.0.1", port: new URL(url).port, path, method: "PUT", headers, agent: false },
+      (reply) => {
+        let text = `${reply.statusCode} `;
+        reply.on("data", (chunk) => (text += chunk));
+        reply.on("end", () => resolve(text)).on("error", () => resolve(`${text}!`));
+      },
+    );
     sent.on("error", () => resolve("!")).end("abcd");
   });
 
@@ -39,17 +42,17 @@ for (const [fault, seen, timesAnswered, kept] of [
   test(`the fault ${JSON.stringify(fault)} gives ${JSON.stringify(seen)}`, async (t) => {
     const { server, answered, parts } = await recordingServer(t);
     server.faults = () => fault;
-    assert.deepEqual([await put(server.port), answered.length, parts], [seen, timesAnswered, kept]);
+    assert.deepEqual([await put(server), answered.length, parts], [seen, timesAnswered, kept]);
   });
 }
 
 test("a stalled request is unanswered until the server closes, and holds up no other", async (t) => {
   const { server } = await recordingServer(t);
-  const stalled = put(server.port, "/slow");
+  const stalled = put(server, "/slow");
   await new Promise((arrived) => {
     server.faults = ({ url }) => (url === "/slow" ? (arrived(), { kind: "stall" }) : undefined);
   });
-  assert.equal(await Promise.race([stalled, put(server.port)]), "200 0123456789");
+  assert.equal(await Promise.race([stalled, put(server)]), "200 0123456789");
   await server.close();
   assert.equal(await stalled, "!");
   assert.deepEqual(server.requests, ["PUT /slow", "PUT /"]);
@@ -74,13 +77,13 @@ test("the proxy passes on what a signature covers, unchanged", async (t) => {
   const { server, answered } = await recordingServer(t);
   const proxy = await startFaultProxy(server.url);
   t.after(() => proxy.close());
-  assert.equal(await put(proxy.port, "/b//%2B/../a?uploads=", { "x-amz-date": "d" }), "200 0123456789");
+  assert.equal(await put(proxy, "/b//%2B/../a?uploads=", { "x-amz-date": "d" }), "200 0123456789");
   const [{ url, headers, body }] = answered;
   assert.deepEqual(
     [url, headers.host, headers["x-amz-date"], headers["content-length"], String(body)],
-    ["/b//%2B/../a?uploads=", `127.0.0.1:${proxy.port}`, "d", "4", "abcd"],
+    ["/b//%2B/../a?uploads=", new URL(proxy.url).host, "d", "4", "abcd"],
   );
   proxy.faults = () => ({ kind: "reset", when: "after" });
-  assert.deepEqual([await put(proxy.port), answered.length], ["!", 2]);
+  assert.deepEqual([await put(proxy), answered.length], ["!", 2]);
   await assert.rejects(startFaultProxy("https://127.0.0.1:1"), /only in front of/);
 });

@@ -6,7 +6,6 @@ import type { HttpFault, HttpFaults, HttpRequest } from "./faults.js";
 export interface TestServer {
   /** Such as `http://127.0.0.1:41234`. */
   readonly url: string;
-  readonly port: number;
   /** Set it at any time to make requests fail. */
   faults: HttpFaults | undefined;
   /** The method and URL of each request so far, such as `GET /a?b=c`. A test may empty it. */
@@ -50,7 +49,6 @@ export async function startServer(service: HttpService, { faults, tls }: TestSer
   const { port } = listener.address() as AddressInfo;
   const server: TestServer = {
     url: `${tls ? "https" : "http"}://127.0.0.1:${port}`,
-    port,
     faults,
     requests: [],
     close: () =>

@@ -37,7 +37,7 @@ async function scripted(t, answer, options = {}, tls) {
 async function closedAddress() {
   const server = await startServer({});
   await server.close();
-  return `127.0.0.1:${server.port}`;
+  return new URL(server.url).host;
 }
 
 test("the user is the option, or else HADOOP_USER_NAME, or else the login name", async (t) => {
@@ -155,7 +155,7 @@ test("the active name node is found, kept, and found again after a failover in m
 test("a name node that hangs is passed over", async (t) => {
   const { server: hung } = await scripted(t, () => new Promise(() => {}));
   const { hdfs } = await cluster(t);
-  const nameNodes = [`127.0.0.1:${hung.port}`, hdfs.nameNodes[0].address];
+  const nameNodes = [new URL(hung.url).host, hdfs.nameNodes[0].address];
   assert.equal((await open("webhdfs://prod", { nameNodes, timeout: 0.3 }).stat("/")).kind, "folder");
 });
 

@@ -19,9 +19,12 @@ export interface Problem {
 /** What a plugin throws when the data is at fault. Any other exception is reported as the plugin's own failure. */
 export class DataError extends Error {
   override readonly name = "DataError";
+  /** @internal */
+  readonly detail: Problem;
 
-  constructor(readonly detail: Problem) {
-    super(detail.problem);
+  constructor(problem: Problem) {
+    super(problem.problem);
+    this.detail = problem;
   }
 }
 

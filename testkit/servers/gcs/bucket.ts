@@ -7,7 +7,6 @@ const NAME_BYTES = 1024;
 export interface GcsProperties {
   readonly contentType?: string;
   readonly contentEncoding?: string;
-  readonly cacheControl?: string;
   readonly metadata?: Readonly<Record<string, string>>;
   /** An object that is held can be neither replaced nor deleted. */
   readonly temporaryHold?: boolean;
@@ -84,8 +83,8 @@ export class Bucket {
       if (given[hash] === undefined || given[hash] === hashes[hash]) continue;
       throw invalid(`Provided ${hash} "${given[hash]}" doesn't match calculated ${hash} "${hashes[hash]}".`);
     }
-    const { contentType = "application/octet-stream", contentEncoding, cacheControl, metadata, temporaryHold } = given;
-    const properties = { contentType, contentEncoding, cacheControl, metadata, temporaryHold };
+    const { contentType = "application/octet-stream", contentEncoding, metadata, temporaryHold } = given;
+    const properties = { contentType, contentEncoding, metadata, temporaryHold };
     const created = Date.now();
     this.lastGeneration = Math.max(this.lastGeneration + 1, created * 1000);
     const object = { name, bytes, generation: String(this.lastGeneration), created, ...hashes, properties };

@@ -13,7 +13,7 @@ function download(
   { headers: asked }: Call,
   { bytes, generation, crc32c, md5Hash, properties }: StoredObject,
 ): HttpReply {
-  const { contentType, contentEncoding, cacheControl } = properties;
+  const { contentType, contentEncoding } = properties;
   const headers = {
     "content-type": contentType,
     "x-goog-generation": generation,
@@ -21,8 +21,7 @@ function download(
     "x-goog-stored-content-encoding": contentEncoding ?? "identity",
     "x-goog-stored-content-length": bytes.length,
   };
-  const isUntouched = asked["accept-encoding"]?.includes("gzip") || cacheControl?.includes("no-transform");
-  if (contentEncoding === "gzip" && !isUntouched) {
+  if (contentEncoding === "gzip" && !asked["accept-encoding"]?.includes("gzip")) {
     // An object that is unpacked on its way comes whole, whatever range was asked for.
     return { status: 200, headers, body: process.getBuiltinModule("node:zlib").gunzipSync(bytes) };
   }

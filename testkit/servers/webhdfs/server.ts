@@ -61,13 +61,12 @@ export async function startWebHdfsServer(options: WebHdfsServerOptions = {}): Pr
       ? nameNode(cluster, dataNodeUrl, () => server.active === index)
       : httpFsGateway(cluster, tls ? "https:" : "http:");
   const nameNodes = await Promise.all(Array.from({ length: count }, (_, index) => start(serviceOf(index))));
-  const [{ url, port }] = nameNodes;
+  const [{ url }] = nameNodes;
 
   const server: WebHdfsServer = {
     url,
-    port,
-    root: `${tls ? "swebhdfs" : "webhdfs"}://127.0.0.1:${port}`,
-    nameNodes: nameNodes.map((node) => ({ address: `127.0.0.1:${node.port}`, close: () => node.close() })),
+    root: `${tls ? "swebhdfs" : "webhdfs"}://${new URL(url).host}`,
+    nameNodes: nameNodes.map((node) => ({ address: new URL(node.url).host, close: () => node.close() })),
     active: 0,
     faults: options.faults,
     requests: [],
