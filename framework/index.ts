@@ -1,14 +1,7 @@
 export type { MatchedFile } from "./directio/input-files.js";
 export type { BasedPath, FilePath, Path } from "./directio/paths.js";
 export { type Arg, arg } from "./dsl/arg.js";
-export {
-  type Batch,
-  type BatchBuilder,
-  type BatchOptions,
-  batch,
-  type Jobflow,
-  type JobflowOptions,
-} from "./dsl/batch.js";
+export { type Batch, type BatchBuilder, batch, type Jobflow } from "./dsl/batch.js";
 export type { Command } from "./dsl/command.js";
 export type { DirectIo, Input, ReadOptions, WriteOptions } from "./dsl/direct-io.js";
 export { coGroup, confluent, empty } from "./dsl/edge.js";
@@ -22,11 +15,9 @@ export type {
   Flows,
   Grouped,
   Grouping,
-  JoinOptions,
   MasterOptions,
   Options,
   Order,
-  Verdict,
   View,
 } from "./dsl/flow.js";
 export { type Counter, counter, type ExecutionIds, executionIds, report } from "./dsl/scope.js";
@@ -45,7 +36,6 @@ export { registerFileSystem } from "./filesystems/registry.js";
 export type { Member } from "./formats/compression/compression.js";
 export { gzip, zstd } from "./formats/compression/compressions.js";
 export type { FileColumn, FileHeader } from "./formats/dynamic/contract.js";
-export type { ColumnType, DynamicOptions } from "./formats/dynamic/options.js";
 export type { Format, Policy } from "./formats/format.js";
 export { json } from "./formats/json/json.js";
 export type { JsonFieldOptions, JsonOptions } from "./formats/json/options.js";
@@ -79,19 +69,8 @@ export { type ColumnVisitor, visitColumns } from "./formats/plugins/visitor.js";
 export { Reject } from "./formats/reject.js";
 export { csv, lines, tabular } from "./formats/text/delimited.js";
 export { fixedWidth } from "./formats/text/fixed-width/fixed-width.js";
-export type {
-  FixedWidthOptions,
-  LayoutPart,
-  LinesOptions,
-  TextFieldOptions,
-  TextOptions,
-} from "./formats/text/options.js";
-export {
-  type RecordKind,
-  type RecordKindOptions,
-  recordKind,
-  type Section,
-} from "./formats/text/structure/record-kind.js";
+export type { FixedWidthOptions, LayoutPart, TextFieldOptions, TextOptions } from "./formats/text/options.js";
+export { type RecordKind, recordKind, type Section } from "./formats/text/structure/record-kind.js";
 export { xlsx } from "./formats/xlsx/xlsx.js";
 export { zip } from "./formats/zip/zip.js";
 export { Decimal, type DecimalLike, type Rounding } from "./model/decimal.js";

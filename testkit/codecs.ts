@@ -30,7 +30,8 @@ interface RunOptions {
   fileName?: string;
 }
 
-interface Decoded<R> {
+/** What `decode` found in a file. */
+export interface Decoded<R> {
   rows: R[];
   warnings: string[];
   /** Only where some policy is "reject". */
