@@ -1,11 +1,16 @@
 // Builds dist/ from nothing, so that no output of a deleted file is left to run.
 import { spawnSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
-import { buildExecutor } from "./build-executor.js";
-import { buildKernels } from "./build-kernels.js";
+
+if (!existsSync("node_modules/typescript")) {
+  console.error("error: the tools that build Sumida are not installed. Run npm install --include=dev first.");
+  process.exit(1);
+}
+const { buildSync } = await import("esbuild");
+const { buildExecutor } = await import("./build-executor.js");
+const { buildKernels } = await import("./build-kernels.js");
 
 const BUNDLE = "dist/bundle";
 /** Small libraries that every run needs. The others stay in node_modules, and load on first use. */
@@ -72,7 +77,7 @@ export const { ${names} } = createRequire(import.meta.url)("#bundle").${entry};
   writeFileSync(`${BUNDLE}/${file}.js`, source);
 }
 // While it waits for its first task, a worker imports what every batch will.
-writeFileSync(`${BUNDLE}/worker.cjs`, 'require("#start").serveTasks();\nimport("./sumida.js");\n');
+writeFileSync(`${BUNDLE}/worker.cjs`, 'require("./start.cjs").serveTasks();\nimport("./sumida.js");\n');
 
 // What `sumida init` and `sumida new` write. As one file of text, no tool takes it for the package's own code or tests.
 const textsIn = (folder) =>

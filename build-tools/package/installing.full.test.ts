@@ -54,7 +54,7 @@ test("publint finds nothing wrong", async () => {
 
 test("it ships code, declarations and the manual, and no test, example or benchmark", () => {
   const shipped =
-    /^(package\.json|README\.md|docs\/[^/]+|bin\/[^/]+\.js|dist\/bundle\/(spark-driver\/)?[^/]+|dist\/.+\.d\.ts)$/;
+    /^(package\.json|README\.md|docs\/[^/]+|bin\/[^/]+\.c?js|dist\/bundle\/(spark-driver\/)?[^/]+|dist\/.+\.d\.ts)$/;
   const unwanted = /\.(test|fixture)\.|(^|\/)(batches|benchmark|programs|scaffolding)\//;
   assert.ok(published.files.includes("dist/bundle/all.cjs"));
   assert.deepEqual(
