@@ -4,6 +4,7 @@ import type { ByteWriter } from "../support/bytes.js";
 import type { Fault } from "../support/errors.js";
 import { expecting, isObject } from "../support/options.js";
 import { quote } from "../support/wording.js";
+import type { Charset } from "./charsets/charset.js";
 import type { Compression } from "./compression/compression.js";
 import type { DynamicCodec, InputLayout, OutputHeader } from "./dynamic/contract.js";
 import type { Originals } from "./text/originals.js";
@@ -37,6 +38,8 @@ export interface Codec {
   readonly needsPositions: boolean;
   /** Whoever opens a file for the codec applies it, so the codec sees plain bytes, and a file is not split or joined. */
   readonly compression?: Compression;
+  /** Of a built-in format of text. */
+  readonly charset?: Charset;
   /** Whether a compressed file has to be unpacked to scratch, so that it has a size and can be read in any order. */
   readonly needsRandomAccess?: boolean;
   /** Whether a file of no rows has no bytes either, so that neither `begin` nor `end` is called for it. */

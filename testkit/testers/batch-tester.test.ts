@@ -2,7 +2,21 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { folderWith } from "../../framework/filesystems/folder.fixture.js";
-import { arg, batch, csv, executionIds, json, model, PlainDate, parquet, t, xlsx, zip } from "../../framework/index.js";
+import {
+  arg,
+  batch,
+  csv,
+  executionIds,
+  json,
+  lines,
+  model,
+  PlainDate,
+  parquet,
+  recordKind,
+  t,
+  xlsx,
+  zip,
+} from "../../framework/index.js";
 import { complaintOf } from "../data/books.fixture.js";
 import { testBatch, testJobflow } from "../index.js";
 
@@ -49,6 +63,50 @@ test("rows pass through any format both ways, also when there are none", async (
   const format = csv(Note, { compression: "gzip" });
   const { files } = await testJobflow(copying("in.gz", "out.gz", { format }), "main", { inputs: { in: ROWS } });
   assert.equal(String(gunzipSync(files["out.gz"])), "id,note\r\n1,一\r\n2,\r\n");
+});
+
+test("rows that an input's format would not all read back are refused", async () => {
+  const Line = model("line", { text: t.text().nullable() });
+  const structure = { body: recordKind(Note) };
+  for (const [format, reason, rows = ROWS] of [
+    [csv(Note, { skipLastLines: 1 }), /2 rows written, 1 read back/],
+    [csv(Note, { skipFirstLines: 1, header: "nothing" }), /2 rows written, 1 read back/],
+    [csv(Note, { skipFirstLines: 1 }), /found no header/],
+    [csv(Note, { skipFirstLines: 1, structure }), /2 rows written, 1 read back/],
+    [xlsx(Note, { skipLastLines: 1 }), /2 rows written, 1 read back/],
+    [csv(Line, { header: "skip" }), /1 row written, 0 read back/, [{ text: "text" }]],
+    [lines(Line), /1 row written, 0 read back/, [{ text: null }]],
+  ]) {
+    const run = testJobflow(copying("in", "out", { format }), "main", { inputs: { in: rows } });
+    await assert.rejects(run, /the input "in" cannot be made from these rows.* Give its file in files/);
+    await assert.rejects(run, reason);
+  }
+  const format = csv(Line, { commentPrefix: "#" });
+  const rows = [{ text: "#1" }];
+  await testJobflow(copying("in", "out", { format }), "main", { inputs: { in: rows }, expect: { out: rows } });
+});
+
+test("an output whose format would not read back all its rows is not verified on the rest", async () => {
+  const job = copying("in", "out", { format: csv(Note, { skipLastLines: 1 }) });
+  const run = testJobflow(job, "main", { files: { in: "id,note\n1,\n2,\nend\n" }, expect: { out: [{ id: 1 }] } });
+  await assert.rejects(run, /cannot be read back.*2 rows written, 1 read back/s);
+});
+
+test("text in files is refused where an input reads another charset, unless its bytes are the same in that", async () => {
+  const run = (format, content) =>
+    testJobflow(copying("in/*", "out", { format }), "main", { files: { "in/a": content } });
+  const japanese = csv(Note, { charset: "Windows-31J" });
+  for (const [format, text] of [
+    [japanese, "id,note\n1,東京\n"],
+    [japanese, "id,note\n1,あ\n"],
+    [csv(Note, { charset: "UTF-16" }), "id,note\n"],
+    [json(Note, { charset: "EUC-JP" }), '{"id":1,"note":"あ"}'],
+  ]) {
+    await assert.rejects(run(format, text), { message: /^in\/a: text in files is written as UTF-8, .* as bytes/ });
+  }
+  assert.equal((await run(japanese, "id,note\n1,a\n")).outputs.out[0].note, "a");
+  assert.equal((await run(japanese, Buffer.from("id,note\n1,\x82\xa0\n", "latin1"))).outputs.out[0].note, "あ");
+  assert.equal((await run(csv(Note, { charset: "utf8" }), "id,note\n1,あ\n")).outputs.out[0].note, "あ");
 });
 
 test("what is verified is what the files hold, not what the flow gave", async () => {

@@ -16,7 +16,7 @@ import { someTestData } from "../data/load.js";
 import { type ExpectedData, periodSince, type Verification } from "../verify/verify.js";
 import { amidCommands, type CommandLine, commandLinesOf } from "./commands.js";
 import { type Observations, Observer, type UntypedRow } from "./observer.js";
-import { type PreparedFile, prepareInput, readOutput } from "./ports.js";
+import { type PreparedFile, prepareInput, readOutput, refuseMisreadText } from "./ports.js";
 import { TEST_SETTINGS } from "./run-inline.js";
 import type { Sandbox } from "./sandbox.js";
 import { named, outputsVerifierOf } from "./verifiers.js";
@@ -75,6 +75,7 @@ export async function prepareTrial(
     for (const file of prepared) sandbox.write(file, file.bytes);
     const start = Date.now();
     const main = async () => {
+      for (const input of portsOf(graph, "input").values()) await refuseMisreadText(input, sandbox);
       const run = await observer.run({ ...TEST_SETTINGS, timeZone: timeZone ?? "local", ids }).catch(explainAbsence);
       return { ...run, rows: await readOutputs(outputs, run.counts.outputs, surroundings) };
     };

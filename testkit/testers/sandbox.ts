@@ -32,6 +32,8 @@ export class Sandbox extends DataSources {
   private readonly scratch = new ScratchFolder();
   /** By their folders. */
   private readonly stores = new Map<string, StoreAddress>();
+  /** What was put as text, by its real path. */
+  private readonly texts = new Map<string, string>();
 
   put(path: string, content: FileContent, base?: Address): void {
     const place = this.resolve(path);
@@ -39,6 +41,7 @@ export class Sandbox extends DataSources {
     if (hasOwnName(place.path)) {
       throw new SumidaError({ code: "bad-path", problem: `files: ${quote(path)} has a name that is Sumida's own` });
     }
+    if (typeof content === "string") this.texts.set(this.realPathOf(place), content);
     if (typeof content === "string" || content instanceof Uint8Array) this.write(place, content);
     else copy(existingPathOf(content.copy, base), this.realPathOf(place));
   }
@@ -46,6 +49,12 @@ export class Sandbox extends DataSources {
   read(place: StoredPath): Buffer | undefined {
     const path = this.realPathOf(place);
     return isFile(path) ? fs.readFileSync(path) : undefined;
+  }
+
+  /** The text that was put there, if the file still holds it. */
+  textAt(place: StoredPath): string | undefined {
+    const text = this.texts.get(this.realPathOf(place));
+    return text !== undefined && this.read(place)?.equals(Buffer.from(text)) ? text : undefined;
   }
 
   write(place: StoredPath, content: string | Uint8Array): void {

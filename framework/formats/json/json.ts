@@ -37,6 +37,7 @@ function flatJson<R>(model: Model<R>, options?: JsonOptions<NoInfer<R>>): Format
     isJoinable: endsEveryLine(settings) && !compression,
     canReject,
     needsPositions: canReject || columns.some(({ from }) => from === "lineNumber" || from === "recordNumber"),
+    charset,
     compression,
     isEmptyWithoutRows: settings.format !== "array" && !options?.byteOrderMark,
     reader: (wanted, context) =>

@@ -77,6 +77,7 @@ export function textFormat<R>(
   return defineFormat(model, {
     description,
     canReject,
+    charset,
     compression,
     faults: { read: [...shared, ...read, ...checkIgnored(columns)], write: [...shared, ...write] },
     isSplittable: !isOneWhole && !charset.transcoding,
