@@ -84,3 +84,23 @@ export const t: {
   timestamp: plainKind("timestamp"),
   dynamic: plainKind("dynamic"),
 };
+
+/** Makes calls by the names that other libraries have say what to write. Nothing that lists `owner` sees them. */
+function refuseFamiliarNames(owner: object, prefix: string, namesByAdvice: Record<string, readonly string[]>): void {
+  for (const [advice, names] of Object.entries(namesByAdvice)) {
+    for (const name of names) {
+      const fault = { code: "bad-field", problem: "there is no such function", remedy: `Write ${advice}.` };
+      Object.defineProperty(owner, name, { value: () => refuse(prefix + name, [fault]) });
+    }
+  }
+}
+
+refuseFamiliarNames(t, "t.", {
+  "t.text()": ["string", "str", "varchar"],
+  "t.int(), t.decimal() or t.double()": ["number", "numeric"],
+  "t.int()": ["integer"],
+  "t.long()": ["bigint"],
+  "t.boolean()": ["bool"],
+  "t.datetime()": ["dateTime"],
+});
+refuseFamiliarNames(TypedField.prototype, ".", { ".nullable()": ["optional", "nullish"] });

@@ -44,6 +44,12 @@ test("an option that a kind does not take is refused, not passed over", async ()
   await assertFaults(() => t.text(20), ["bad-argument", "t.text(", /^t.text: it takes no arguments.*20/]);
 });
 
+test("a name from another library says what to write", async () => {
+  await assertFaults(() => t.string(), ["bad-field", "t.string(", /Write t\.text\(\)/]);
+  await assertFaults(() => t.number(), ["bad-field", "t.number(", /t\.decimal\(\)/]);
+  await assertFaults(() => t.text().optional(), ["bad-field", ".optional(", /Write \.nullable\(\)/]);
+});
+
 test("a whole number is no field name, since it would change places", async () => {
   const fault = [
     "bad-field-name",
