@@ -16,6 +16,9 @@ const MAKERS = { csv, tabular, json, xlsx, parquet };
 /** Names that the module imports, or that it would be unwise to hide. */
 const TAKEN = /^(Row|Record|Map|Set|Object|Array|Promise|Reflect|Symbol|WeakMap|WeakSet|String|Number|Date|Error)$/;
 
+/** Letters of any script that can make an identifier. One of a to z alone is no word. */
+const WORD = /\p{ID_Start}[\p{ID_Start}\p{Mn}\p{Mc}]+|(?![a-z])\p{ID_Start}/gu;
+
 interface Property extends GuessedColumn {
   readonly name: string;
 }
@@ -32,14 +35,16 @@ export function propertiesOf({ columns }: Guess): Property[] {
   });
 }
 
-/** The words of the file's name, without its folders, extensions and numbers. */
+/** The words of the file's name, without its folders, extensions, numbers and dates. */
 function nameWordsOf({ file }: Guess): string[] {
   const stem = file.replace(/^.*\//s, "").replace(/\..*/s, "");
   return (
     stem
+      .normalize("NFKC")
+      .replace(/\d+(年度?|月[分度]?|日分?)/g, " ")
       .replace(/([a-z])([A-Z])/g, "$1 $2")
       .toLowerCase()
-      .match(/[a-z]{2,}/g) ?? ["item"]
+      .match(WORD) ?? ["item"]
   );
 }
 
@@ -77,7 +82,7 @@ export function toTypeScript(guess: Guess): string {
     `import { ${imported.join(", ")} } from "sumida";\n`,
     print(`export const ${constant} = `, callOf("model", [literalOf(words.join("_")), objectOf(fields, true)]), ";"),
     docComment(doubts.map((doubt) => `Unsure: ${doubt}`).join("\n")) +
-      print(`export const ${words[0]}${pascal.slice(words[0].length)}${capitalized(maker)} = `, format, ";"),
+      print(`export const ${words[0]}${[...words.slice(1), maker].map(capitalized).join("")} = `, format, ";"),
   ].join("\n");
 }
 

@@ -6,6 +6,7 @@ import type { TypeHints } from "./reading.js";
 import { guessTable } from "./table.js";
 
 const LEAST_FIXED_WIDTH = 20;
+const TRAILER_ADVICE = " The option structure checks it: see Structures in formats.md.";
 
 export function guessDelimited(whole: string, isWhole: boolean): Layout {
   const text = whole.endsWith("\x1a") ? whole.slice(0, -1) : whole;
@@ -21,7 +22,7 @@ export function guessDelimited(whole: string, isWhole: boolean): Layout {
       : ["the sample has no whole record", "Give a larger --sample."];
     throw new SumidaError({ code: "no-records", problem, remedy });
   }
-  const table = guessTable(records, width, isWhole, hintsOf(dialect));
+  const table = guessTable(records, width, isWhole, hintsOf(dialect), TRAILER_ADVICE);
   const short = table.rows.find(({ cells }) => cells.length < table.columns.length);
   const maker = separator === "\t" ? "tabular" : "csv";
   const lineSeparator = /\r\n/.test(text) ? "windows" : "unix";

@@ -45,6 +45,25 @@ test("where a file is all text, the guess says that its header may be data", asy
   assert.match(toTypeScript(found), /Unsure: Nothing tells the first row from the others/);
 });
 
+test("the model and the format are named after the file, in any script", async () => {
+  const found = await guessed("a,b\nx,1\n");
+  for (const [file, names] of Object.entries({
+    "in/売上_202404.csv": "売上 売上Csv",
+    "得意先.csv": "得意先 得意先Csv",
+    "２０２４年４月分 ﾃﾞｰﾀ(1).csv": "データ データCsv",
+    "dailySales-v2.csv.gz": "DailySales dailySalesCsv",
+    "données.csv": "Données donnéesCsv",
+    "2024.csv": "Item itemCsv",
+  })) {
+    assert.equal(
+      toTypeScript({ ...found, file })
+        .match(/(?<=const )\S+/g)
+        .join(" "),
+      names,
+    );
+  }
+});
+
 test("charsets are told apart", async () => {
   for (const [charset, text] of [
     ...["UTF-8", "Windows-31J", "EUC-JP", "ISO-2022-JP", "UTF-16LE", "UTF-16BE"].map((name) => [name, "東京のりんご"]),
@@ -100,7 +119,13 @@ for (const [what, text, expectedModel, rows, unsure = /^$/] of [
     /"Sales", "April 2025" are taken for titles/,
   ],
   ["padded titles", "Sales,,\n,,\na,b,c\nx,1,2\n", "a:text b:int c:int", ["x|1|2"], /"Sales" is taken for a title/],
-  ["a total", "a,b\nx,1\ny,2\n合計,3\n\n", "a:text b:int", ["x|1", "y|2"], /taken for a trailer/],
+  [
+    "a total",
+    "a,b\nx,1\ny,2\n合計,3\n\n",
+    "a:text b:int",
+    ["x|1", "y|2"],
+    /taken for a trailer.*last row is lost.* structure/,
+  ],
   ["a name like a total", "a,b\nx,1\nTotal Foods,2\n", "a:text b:int", ["x|1", "Total Foods|2"]],
   [
     "short rows",
@@ -178,6 +203,8 @@ for (const [heading, texts, type, values = texts, unsure = /^$/] of [
   ["x", ["1", "-", "", "2"], "int?", ["1", "null", "null", "2"]],
   ["x", ["a", "\\N", "-"], "text?", ["a", "null", "-"]],
   ["x", ["1", "2", "3", "4", "five"], "text", undefined, /"five" does not/],
+  ["金額", ["100", "200", "200", "未定"], "text", undefined, /"未定" does not/],
+  ["金額", ["100", "100", "未定"], "text", undefined, /"未定" does not/],
   ["受注日", ["20250401"], "date", ["2025-04-01"]],
   ["x", ["2025年4月1日"], "date", ["2025-04-01"]],
   ["x", ["令和7年4月1日"], "date", ["2025-04-01"]],

@@ -22,7 +22,14 @@ const TOTAL = /^(合\s*計|総\s*(合\s*)?計|計|(grand )?totals?|sum|end|eof)[
 const filledIn = ({ cells }: TextRecord): string[] => cells.map((cell) => cell.trim()).filter(Boolean);
 const shown = (record: TextRecord): string => quote(filledIn(record).join(" ").slice(0, 40));
 
-export function guessTable(records: readonly TextRecord[], width: number, isWhole: boolean, hints: TypeHints): Table {
+/** `trailerAdvice` ends the doubt about a trailer. */
+export function guessTable(
+  records: readonly TextRecord[],
+  width: number,
+  isWhole: boolean,
+  hints: TypeHints,
+  trailerAdvice = "",
+): Table {
   const { start, evidence } = findStart(records, width);
   const first = records[start];
   const hasHeader = evidence !== "data";
@@ -54,7 +61,8 @@ export function guessTable(records: readonly TextRecord[], width: number, isWhol
         `Nothing tells the first row from the others, so it may be data and no header: ${shown(first)}.`,
       !hasHeader && `The first row looks like the others, so it is taken for data and no header: ${shown(first)}.`,
       hasHeader && !isByName && "The header has a blank or repeated name, so the columns are taken in their order.",
-      trailer && `The last line is taken for a trailer, and is not checked: ${shown(trailer)}.`,
+      trailer &&
+        `The last line is taken for a trailer, and is not checked: ${shown(trailer)}. If a file lacks it, its last row is lost.${trailerAdvice}`,
     ].filter((doubt) => typeof doubt === "string"),
   };
 }

@@ -35,10 +35,12 @@ function readingOf(heading: string, texts: readonly string[], hints: TypeHints):
   const reading = guessTime(words, texts) ?? guessNumber(words, texts, hints);
   if (reading) return reading;
   const strays = texts.filter((text) => !looksLikeValue(text));
-  if (strays.length > texts.length / 4 || texts.some((text) => /^0\d[\d-]*$/.test(text))) return TEXT;
+  // The texts are distinct, so a column of a few amounts has few of them.
+  const isWords = strays.length === texts.length || strays.length > Math.max(1, texts.length / 4);
+  if (isWords || texts.some((text) => /^0\d[\d-]*$/.test(text))) return TEXT;
   if (strays.length === 0)
     return { ...TEXT, doubt: "The values look like numbers or dates, but no one spelling reads them all." };
-  return { ...TEXT, doubt: `Most values look like numbers or dates, but ${quote(strays[0])} does not.` };
+  return { ...TEXT, doubt: `Some values look like numbers or dates, but ${quote(strays[0])} does not.` };
 }
 
 /** In lower case, with spaces where `_` or a capital parted the words. */

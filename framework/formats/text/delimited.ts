@@ -82,6 +82,7 @@ function arrangeDelimited(definition: Definition): Arrangement | Fault[] {
     options,
     ["header", "columns", "headerQuoteStyle"],
     "a file with a structure has no line of headings",
+    "Leave it out. If the file has one, pass over it with skipFirstLines: 1.",
   );
   return faults.length > 0 ? faults : arrangeStructure(definition, options.structure, delimitedLayouts(definition));
 }

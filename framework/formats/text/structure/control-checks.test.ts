@@ -102,3 +102,8 @@ describe("records that share a property must agree", () => {
     assert.match(mistakesOf(format, "write")[0], /share "shop", but their defaults differ/);
   });
 });
+
+test("a header beside a structure is refused, with the way to pass over headings", () => {
+  const format = csv(Qty, { header: "match", structure: { body: recordKind(Qty) } });
+  assert.match(String(mistakesOf(format)), /no line of headings.*skipFirstLines: 1/);
+});
