@@ -15,6 +15,7 @@ function install(project, tools = []) {
   link(join(project, "node_modules/sumida"), ".");
   link(join(project, "node_modules/.bin/sumida"), "bin/sumida.js");
   for (const tool of tools) link(join(project, "node_modules", tool), `node_modules/${tool}`);
+  if (tools.includes("typescript")) link(join(project, "node_modules/.bin/tsc"), "node_modules/typescript/bin/tsc");
 }
 
 /** What each line of an `sh` block does here. It gives the current folder, if it changes that. */
@@ -53,7 +54,7 @@ function runCommands(block, cwd) {
     assert.match(comparable(stdout), patternOf(shown), `line ${block.line}: ${command} printed\n${stdout}`);
     assert.equal(
       status !== 0,
-      /^error: |^ℹ fail [1-9]/m.test(shown),
+      /^error: |: error TS|^ℹ fail [1-9]/m.test(shown),
       `line ${block.line}: ${command} exited ${status}`,
     );
   }

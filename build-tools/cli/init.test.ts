@@ -11,6 +11,11 @@ test("a project made from a clone depends on that clone, and says what to do nex
   assert.deepEqual({ name, dependencies }, { name: "my-shop-s", dependencies: { sumida: `file:${resolve(ROOT)}` } });
 });
 
+test("a project checks its types before it runs or tests anything", async (t) => {
+  const { scripts } = JSON.parse((await sumida(t, {}, ["init", "."])).after["package.json"]);
+  for (const script of [scripts.start, scripts.test]) assert.match(script, /^tsc && /);
+});
+
 test("a folder with nothing but a repository is empty", async (t) => {
   const { stdout, after } = await sumida(t, { ".git/HEAD": "" }, ["init", "."]);
   assert.match(stdout, /Next:\n {2}npm install\n/);

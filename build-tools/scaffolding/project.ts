@@ -11,10 +11,11 @@ interface OwnManifest {
 /** A new project has the versions of these that Sumida is tested with. */
 const TOOLS = ["@types/node", "tsx", "typescript"];
 
+/** Neither `sumida run` nor tsx checks types, and a misspelt property can give a wrong result with no error. */
 const SCRIPTS = {
-  start: "sumida run batches/daily-sales.ts -A day=2024-04-01",
+  start: "tsc && sumida run batches/daily-sales.ts -A day=2024-04-01",
   // Node 20 runs no TypeScript by itself, and its test runner takes no patterns.
-  test: "node --import tsx/esm --enable-source-maps --test --test-reporter=spec $(find batches src -name '*.test.ts')",
+  test: "tsc && node --import tsx/esm --enable-source-maps --test --test-reporter=spec $(find batches src -name '*.test.ts')",
   build: "sumida build",
 };
 
