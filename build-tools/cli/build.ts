@@ -17,6 +17,7 @@ import {
   inputsOf,
   loadSources,
   modulesOf,
+  noBatchRemedy,
   overlookedBatches,
   type SourceBatch,
   type SourceModule,
@@ -71,7 +72,7 @@ async function loadBatches(project: ProjectConfiguration): Promise<SourceBatch[]
   const { batches, faults } = await loadSources(project.batches);
   if (faults.length > 0) throw new RequestError(faults);
   if (batches.length > 0) return batches;
-  const remedy = 'Put its module in the folder batches, or list it under "batches" in the configuration.';
+  const remedy = noBatchRemedy(project.batches);
   throw new RequestError([{ code: "no-batch", problem: "the project has no batch", remedy }]);
 }
 

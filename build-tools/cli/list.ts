@@ -13,7 +13,7 @@ import { displayPath } from "../../framework/support/source-site.js";
 import { formatTable } from "../../framework/support/table.js";
 import { list as listNames, oneLine } from "../../framework/support/wording.js";
 import { builtFolderOf } from "../projects/find-batch.js";
-import { loadSources } from "../projects/sources.js";
+import { loadSources, noBatchRemedy } from "../projects/sources.js";
 import { type Configured, configure } from "./configuration.js";
 import type { BatchOptions } from "./options.js";
 import { type OpenBatch, openBatch } from "./prepare.js";
@@ -69,10 +69,7 @@ async function listBatches({ configuration }: Configured): Promise<void> {
   ]);
   printRows([...files].sort(([a], [b]) => (a < b ? -1 : 1)).map(([id, file]) => [id, displayPath(file)]));
   if (faults.length > 0) throw new RequestError(faults);
-  if (files.size === 0)
-    console.error(
-      'The project has no batch. Put modules in the folder batches, or list them under "batches" in the configuration.',
-    );
+  if (files.size === 0) console.error(`The project has no batch. ${noBatchRemedy(configuration.batches, folder)}`);
 }
 
 function describeArgument(

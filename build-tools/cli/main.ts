@@ -1,6 +1,7 @@
-import { Command, Option } from "commander";
+import { type Command, Option } from "commander";
 import { sumidaVersion } from "../../framework/launcher/version.js";
 import { addBuildCommand } from "./build.js";
+import { CommandLine } from "./command-line.js";
 import { withConfiguration } from "./configuration.js";
 import { dmdl } from "./dmdl.js";
 import { explain } from "./explain.js";
@@ -24,7 +25,10 @@ import { addTemplateCommand } from "./template.js";
 import { addTransactionCommands } from "./transaction/command.js";
 
 function commands(args: readonly string[]): Command {
-  const sumida = new Command("sumida").description("Runs batch applications.").version(sumidaVersion()).exitOverride();
+  const sumida = new CommandLine("sumida")
+    .description("Runs batch applications.")
+    .version(sumidaVersion())
+    .exitOverride();
   withRunOptions(withWholeBatchOptions(sumida.command("run")), "plain")
     .description("run a batch, and show its counters")
     .argument("<batch>", BATCH)

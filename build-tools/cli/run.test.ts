@@ -109,9 +109,24 @@ for (const [args, status, message] of [
   [["run"], 3, /missing required argument 'batch'/],
   [["run", "batch.ts", "--worker", "2"], 3, /Did you mean --workers/],
   [["run", "batch.ts", "-A", "day"], 3, /Write it as name=value/],
+  [
+    ["run", "batch.ts", "-A", "password:Hunter2"],
+    3,
+    /argument 'password\.\.\.' is invalid\. Write it as name=value\.\n$/,
+  ],
+  [["run", "batch.ts", "--password=Hunter2"], 3, /'--password\.\.\.'\nAn argument .* -A password=<value>\.\n$/],
+  [["run", "batch.ts", "--month", "202404"], 3, /-A month=<value>/],
+  [["run", "batch.ts", "month=202404"], 3, /too many arguments.*\n.*-A month=<value>/],
+  [["run", "batch.ts", "--dry-run"], 3, /Did you mean -D dryRun\?/],
+  [["fs", "ls", "--month"], 3, /Did you mean --mount\?\)\n$/],
   [["explain", "batch.ts", "--format", "xml"], 3, /text, json/],
   [["run", "batch.ts", "--workers", "0"], 2, /--workers is "0", but must be a whole number from 1/],
   [["run", "batch.ts", "--memory", "128"], 2, /--memory is "128", but must be a size such as 128m/],
+  [
+    ["run", "seikyu"],
+    2,
+    /no batch "seikyu"\. None was found in "\/.*\/batches", "\/.*\/built"\. Run this in the project's/,
+  ],
   [["run", "none.ts"], 2, /there is no file "none\.ts"/],
 ]) {
   test(`sumida ${args.join(" ")} exits with ${Number(status)}`, async (t) => {

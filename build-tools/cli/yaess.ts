@@ -1,5 +1,5 @@
 // YAESS's commands, with its flags and its contract: exit status 0 or 1, a banner, and a verdict on the last line.
-import { Argument, Command, InvalidArgumentError } from "commander";
+import { Argument, type Command, InvalidArgumentError } from "commander";
 import type { GivenArguments } from "../../framework/launcher/arguments.js";
 import { EXIT } from "../../framework/launcher/exit-status.js";
 import { PHASES, type Phase } from "../../framework/launcher/phases/phases.js";
@@ -7,6 +7,7 @@ import { sumidaVersion } from "../../framework/launcher/version.js";
 import { derivedExecutionId } from "../../framework/launcher/yaess/execution-id.js";
 import { structureOf } from "../../framework/launcher/yaess/structure.js";
 import { oneLine } from "../../framework/support/wording.js";
+import { CommandLine } from "./command-line.js";
 import { configure, withConfiguration } from "./configuration.js";
 import { sketch } from "./list.js";
 import {
@@ -33,7 +34,7 @@ type Name = "batch" | "flow" | "phase" | "explain" | "execution-id";
 
 /** Runs `yaess-<name>` as the whole work of this process, and gives its exit status. */
 export function yaess(name: Name, args: readonly string[]): Promise<number> {
-  const command = new Command(`yaess-${name}`).exitOverride();
+  const command = new CommandLine(`yaess-${name}`).exitOverride();
   DEFINITIONS[name](command, args);
   const hasVerdict = name !== "explain" && name !== "execution-id" && !args.includes("--help") && !args.includes("-h");
   const finish = (isDone: boolean): void => {

@@ -9,7 +9,7 @@ import { RequestError } from "../../framework/support/errors.js";
 import { isFile } from "../../framework/support/file-kinds.js";
 import { displayPath } from "../../framework/support/source-site.js";
 import { list, quote, suggest } from "../../framework/support/wording.js";
-import { loadSource, loadSources, MODULE_NAME } from "./sources.js";
+import { loadSource, loadSources, MODULE_NAME, noBatchRemedy } from "./sources.js";
 
 export const builtFolderOf = ({ built }: Configuration): string => built ?? resolve("built");
 
@@ -52,7 +52,7 @@ function fromBuild(build: Build, module: BuiltBatch, { log, verifiesRuntime }: S
   if (verifiesRuntime) build.verifyRuntime();
   const changed = build.changedInputs(module);
   if (changed.length > 0) {
-    const message = `${list(changed)} changed after ${displayPath(build.folder)} was built, and it is the build that is used.`;
+    const message = `${list(changed)} changed, but the old build in ${quote(displayPath(build.folder))} is used. To update it, run sumida build.`;
     log.write(CODES.staleBuild, message);
   }
   return { build, load: () => build.load(module) };
@@ -70,7 +70,7 @@ async function loadById(id: string, configuration: Configuration, build: Build |
   const remedy =
     known.length > 0
       ? suggest(id, [...new Set(known)])
-      : 'Give the path of its module, or list the modules under "batches" in the configuration.';
+      : noBatchRemedy(configuration.batches, builtFolderOf(configuration));
   throw new RequestError([
     { code: "unknown-batch", problem: `the project has no batch ${quote(id)}`, remedy },
     ...faults,

@@ -68,6 +68,13 @@ export const modulesOf = (listed: readonly string[] | undefined): string[] => [
 const placesOf = (listed: readonly string[] | undefined): readonly string[] =>
   listed ?? (existsSync(USUAL_FOLDER) ? [resolve(USUAL_FOLDER)] : []);
 
+/** It gives whole paths, since the likeliest cause is the wrong current folder. */
+export function noBatchRemedy(listed: readonly string[] | undefined, built?: string): string {
+  const places = [...(listed ?? [resolve(USUAL_FOLDER)]), ...(built ? [built] : [])];
+  const searched = places.length > 0 ? `None was found in ${list(places)}. ` : "";
+  return `${searched}Run this in the project's folder, or list the modules under "batches" in the configuration.`;
+}
+
 /** Warns of the modules in or below the listed folders that seem to declare a batch, and are in none of these. */
 export function overlookedBatches(listed: readonly string[] | undefined, batches: readonly SourceModule[]): Fault[] {
   const bundled = new Set(batches.flatMap(inputsOf));

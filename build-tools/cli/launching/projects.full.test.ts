@@ -67,7 +67,10 @@ test("a build warns that its source has changed, and is refused if it is another
     /built was built with Sumida "0\.0\.1", but this is Sumida/,
   );
   const unverified = ["sumida", "run", "test", "-D", "verifyApplication=false"];
-  assert.match((await p.command(0, unverified)).stderr, /^warn: "batches\/one\.ts" changed after built was built/);
+  assert.match(
+    (await p.command(0, unverified)).stderr,
+    /^warn: "batches\/one\.ts" changed, but the old build in "built" is used\. .* run sumida build/,
+  );
   assert.equal(p.read("out.csv"), ROWS);
   p.write("built/test.batch.mjs", p.read("built/test.batch.mjs").slice(0, 300));
   assert.match((await p.command(2, unverified)).stderr, /is not the file that its manifest lists/);
