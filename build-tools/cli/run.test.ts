@@ -115,6 +115,7 @@ for (const [args, status, message] of [
     /argument 'password\.\.\.' is invalid\. Write it as name=value\.\n$/,
   ],
   [["run", "batch.ts", "--password=Hunter2"], 3, /'--password\.\.\.'\nAn argument .* -A password=<value>\.\n$/],
+  [["run", "batch.ts", "-A", "password:SHVudGVy=="], 2, /has no argument "password:\.\.\."/],
   [["run", "batch.ts", "--month", "202404"], 3, /-A month=<value>/],
   [["run", "batch.ts", "month=202404"], 3, /too many arguments.*\n.*-A month=<value>/],
   [["run", "batch.ts", "--dry-run"], 3, /Did you mean -D dryRun\?/],

@@ -62,7 +62,9 @@ const describe = (name: string, { help }: Declaration<unknown>["reading"]): stri
 async function textOf(name: string, text: string, batch: BatchDefinition, sources: DataSources): Promise<string> {
   if (!Object.hasOwn(batch.args, name)) {
     const remedy = suggest(name, Object.keys(batch.args));
-    throw new SumidaError({ code: "unknown-argument", problem: `the batch has no argument ${quote(name)}`, remedy });
+    // In `password:c2VjcmV0==`, the name has swallowed a secret.
+    const problem = `the batch has no argument ${quote(name.replace(/(?<=[:\s]).+/s, "..."))}`;
+    throw new SumidaError({ code: "unknown-argument", problem, remedy });
   }
   const { reading } = batch.args[name];
   const refuse = (reason: string): never => {
