@@ -1,6 +1,5 @@
 import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pad } from "../../framework/model/calendar.js";
 
 export const SALES = "sales/2024-04-01.csv";
 const STORES = 1000;
@@ -24,6 +23,7 @@ const [SHOP, SLIP] = words("号店 伝票");
 /** From 2024-03-02 to 2024-04-01. */
 export const DAYS = Array.from({ length: 31 }, (_, i) => new Date(Date.UTC(2024, 2, 2 + i)).toISOString().slice(0, 10));
 
+export const pad = (value: number, width: number): string => String(value).padStart(width, "0");
 const storeCode = (index: number): string => `S${pad(index + 1, 4)}`;
 const itemCode = (index: number): string => `P${pad(1_000_003 + index * 131, 7)}`;
 

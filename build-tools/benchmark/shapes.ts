@@ -1,11 +1,9 @@
 // Inputs of other shapes, each made from the usual sales with no help from Sumida. A character is a byte throughout.
-
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { pad } from "../../framework/model/calendar.js";
 import { cachedFolder } from "./data.js";
-import { DAYS, Random, SALES, writeLines } from "./generator.js";
+import { DAYS, pad, Random, SALES, writeLines } from "./generator.js";
 
 /** Makes a folder beside that of the usual data. */
 const shaped =

@@ -1,6 +1,5 @@
 import { demand } from "../../framework/dsl/operators/arguments.js";
-import type { Format } from "../../framework/formats/format.js";
-import { aFormat } from "../../framework/formats/format.js";
+import { aFormat, type Format } from "../../framework/formats/format.js";
 import type { AnyRow } from "../../framework/model/value-types.js";
 import { aBoolean, aList, aText, checkOptions, oneOf } from "../../framework/support/options.js";
 import { refuse } from "../../framework/support/refuse.js";

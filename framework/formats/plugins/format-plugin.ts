@@ -6,7 +6,7 @@ import { show } from "../../support/wording.js";
 import type { DeclaredPart, FileHeader } from "../dynamic/contract.js";
 import { withDynamicColumns } from "../dynamic/dynamic-format.js";
 import type { DynamicOptions } from "../dynamic/options.js";
-import { type FileOptions, type PropertyOptions } from "../file-options.js";
+import type { FileOptions, PropertyOptions } from "../file-options.js";
 import { type ByteSource, type CodecContext, defineFormat, type Format } from "../format.js";
 import { spell } from "../values/spellings.js";
 import type { CompressionChoice } from "./compression-plugin.js";

@@ -1,5 +1,4 @@
 // The loops over a scanner's batch, generated for one model so that rows have one shape and call sites one reader.
-
 import { namesOf } from "../../model/model.js";
 import { type Code, evaluate, js, objectLiteral } from "../../support/code.js";
 import { indexFinder } from "../../support/collections.js";

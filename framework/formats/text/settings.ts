@@ -1,5 +1,4 @@
 // The options with the defaults of their dialect filled in.
-
 import { type AnyModel, flatColumnsOf } from "../../model/model.js";
 import type { FlatColumn } from "../../model/value-types.js";
 import { MiB } from "../../support/bytes.js";

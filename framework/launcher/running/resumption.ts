@@ -54,12 +54,10 @@ export async function settleCommits(batch: PreparedBatch, history: History, log:
 export const isComplete = ({ latest }: History, jobflows: readonly JobflowRecord[]): boolean =>
   latest.status === "succeeded" && jobflows.every(isFinished);
 
-export function describeResumption(
-  history: History | undefined,
-  jobflows: readonly JobflowRecord[],
-  { stateFolder }: RecordStore,
-): string {
-  if (!history) return `No earlier run in ${resolve(stateFolder)} has these arguments, so this one starts afresh.`;
+export function describeResumption({ latest }: History, jobflows: readonly JobflowRecord[]): string {
   const passed = jobflows.filter(({ status }) => status === "passed").map(({ id }) => id);
-  return `Resuming the run ${history.latest.id}${passed.length > 0 ? `, passing over ${list(passed)}` : ""}.`;
+  return `Resuming the run ${latest.id}${passed.length > 0 ? `, passing over ${list(passed)}` : ""}.`;
 }
+
+export const describeFreshStart = ({ stateFolder }: RecordStore): string =>
+  `No earlier run in ${resolve(stateFolder)} has these arguments, so this one starts afresh.`;

@@ -17,7 +17,7 @@ import { runJobflows } from "./batch-run.js";
 import { digestsOf, warnOfChanges } from "./changes.js";
 import type { RunContext } from "./context.js";
 import type { Resumed } from "./plan.js";
-import { describeResumption, startingPoints } from "./resumption.js";
+import { describeFreshStart, describeResumption, startingPoints } from "./resumption.js";
 
 const LONGEST_RECORDED_COMMAND = 4096;
 
@@ -46,9 +46,12 @@ export async function runRound(round: RoundContext): Promise<number> {
     const args = describeArguments(record.arguments);
     if (place) caller.onSummary(`${place}: ${args}`);
     const span = log.begin("batch", `the batch ${quote(batch.id)}`, ` as run ${runId}${args && `, with ${args}`}`);
-    if (history || (request.resume && !request.table))
-      log.write(CODES.resuming, describeResumption(history, record.jobflows, store));
-    if (history) warnOfChanges(batch, request, history, record.jobflows, log);
+    if (history) {
+      log.write(CODES.resuming, describeResumption(history, record.jobflows));
+      warnOfChanges(batch, request, history, record.jobflows, log);
+    } else if (request.resume && !request.table) {
+      log.write(CODES.resuming, describeFreshStart(store));
+    }
     const [outcome, status] = verdict(await runJobflows({ ...round, log, recorder }), stop);
     Object.assign(record, { status: outcome, exitStatus: status, seconds: span.end(outcome) });
     await recorder.close();

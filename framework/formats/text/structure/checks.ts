@@ -1,5 +1,4 @@
 // Whether the kinds of record fit each other, and the rows.
-
 import { kindOf } from "../../../model/field.js";
 import { findColumn, namesOf } from "../../../model/model.js";
 import { accept, type Column, expectedOf } from "../../../model/value-types.js";
